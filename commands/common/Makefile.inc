@@ -1,0 +1,2 @@
+noinst_LTLIBRARIES += commands/libcommand.la
+commands_libcommand_la_SOURCES = commands/common/command.c commands/common/command.h

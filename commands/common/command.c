@@ -1,0 +1,82 @@
+#include "commands/common/command.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct pool command_pool;
+
+void command_begin(int argc, char **argv, const char *usage)
+{
+    if (argc > 1 && strcmp(argv[1], "--help") == 0)
+        fputs(usage, stdout);
+    else if (argc > 1 && strcmp(argv[1], "--version") == 0)
+        printf("Version: %s (%s)\n", TORQUE_VERSION, PACKAGE_STRING);
+    else
+        return;
+    exit(command_end(0));
+}
+
+int command_end(int status)
+{
+    struct errmsg err;
+
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    errmsg_set(&err, status ? status : STATUS_FAILED, "cannot write the output: %s",
+               strerror(errno));
+    return command_report(&err);
+}
+
+int command_report(const struct errmsg *err)
+{
+    fprintf(stderr, "%s: %s\n", program_invocation_short_name, err->text);
+    return err->status;
+}
+
+void command_fail(const struct errmsg *err)
+{
+    exit(command_report(err));
+}
+
+void command_die(int status, const char *format, ...)
+{
+    struct errmsg err;
+    char text[sizeof err.text];
+    va_list args;
+
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    errmsg_set(&err, status, "%s", text);
+    command_fail(&err);
+}
+
+void *command_need(void *pointer)
+{
+    if (!pointer)
+        command_die(STATUS_FAILED, "out of memory");
+    return pointer;
+}
+
+char *command_printf(const char *format, ...)
+{
+    char *text, *kept;
+    va_list args;
+    int length;
+
+    va_start(args, format);
+    length = vasprintf(&text, format, args);
+    va_end(args);
+    kept = command_need(length < 0 ? NULL : pool_strdup(&command_pool, text));
+    free(text);
+    return kept;
+}
+
+void command_add(struct words *words, const char *word)
+{
+    if (words_add(words, &command_pool, word) < 0)
+        command_need(NULL);
+}

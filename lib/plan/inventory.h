@@ -1,0 +1,91 @@
+/* inventory.h: a snapshot of a cluster, with nodes that are alike grouped into classes. */
+#ifndef NODESPEC_INVENTORY_H
+#define NODESPEC_INVENTORY_H
+
+#include "lib/util/errmsg.h"
+#include "lib/util/pool.h"
+
+#include <stdint.h>
+
+struct node_facts {
+    const char *name;
+    const char *features; /* separated by commas; may be NULL */
+    uint32_t cpus;        /* that jobs may use */
+    uint32_t threads;     /* CPUs that Slurm hands out together, as one core; 0 means 1 */
+    uint32_t gpus;
+    uint64_t memory_mb;
+    bool down;
+};
+
+struct memory_rule {
+    uint64_t mb; /* 0 if there is no such rule */
+    bool per_cpu;
+};
+
+/* A limit of 0 is no limit. */
+struct partition {
+    const char *name;
+    bool is_default;
+    bool exclusive; /* every job gets whole nodes */
+    uint32_t min_nodes, max_nodes, max_cpus_per_node;
+    uint64_t max_seconds;
+    struct memory_rule default_memory, max_memory;
+    const uint32_t *nodes; /* indexes into the list of nodes */
+    size_t node_count;
+};
+
+struct cluster_facts {
+    const char *name;
+    const struct node_facts *nodes; /* in Slurm's order: a job's script runs on its first node */
+    size_t node_count;
+    const struct partition *partitions;
+    size_t partition_count;
+};
+
+/* Nodes that no request can tell apart, except by name. */
+struct node_class {
+    struct node_facts facts; /* of its first member */
+    const uint32_t *members; /* in Slurm's order */
+    uint32_t size;
+    const uint32_t *features; /* indexes into the inventory's features, ascending */
+    size_t feature_count;
+    const bool *in_partition;
+};
+
+struct node {
+    const char *name;
+    uint32_t class_index;
+    /* Names such as c7, c8, c9 in one class form a run, which a host list writes as c[7-9]. */
+    uint32_t prefix_length, number, run_left;
+};
+
+/* Read-only once created, so threads may share it. */
+struct inventory {
+    const char *name;
+    struct node *nodes;
+    size_t node_count;
+    struct node_class *classes;
+    size_t class_count;
+    struct partition *partitions; /* without their lists of nodes */
+    size_t partition_count;
+    const char **features; /* sorted */
+    size_t feature_count;
+    const struct node **by_name;
+    struct pool pool;
+};
+
+/* Keeps no pointer into facts. Release the result with inventory_destroy(), which accepts NULL. */
+struct inventory *inventory_create(const struct cluster_facts *facts, struct errmsg *err);
+void inventory_destroy(struct inventory *inventory);
+
+/* Each returns NULL or -1 for an unknown name. A NULL name asks for the default partition. */
+const struct partition *inventory_partition(const struct inventory *inventory, const char *name);
+const struct node *inventory_node(const struct inventory *inventory, const char *name);
+int inventory_feature(const struct inventory *inventory, const char *name);
+
+bool class_has_feature(const struct node_class *class, uint32_t feature);
+/* Adds count members of a class, from position first on, to a Slurm host list. */
+void class_list_members(const struct inventory *inventory, const struct node_class *class,
+                        uint32_t first, uint32_t count, struct builder *list);
+
+#endif

@@ -1,0 +1,21 @@
+/* resolve.h: the whole decision on a request, the same for the controller and for a dry run. */
+#ifndef NODESPEC_RESOLVE_H
+#define NODESPEC_RESOLVE_H
+
+#include "lib/plan/record.h"
+#include "lib/policy/policy.h"
+
+struct resolution {
+    struct request request; /* with the policy's values added */
+    struct decision decision;
+    struct plan plan;
+    struct record record;
+};
+
+/* Applies the policy, plans, and makes the record. The result lives in the pool, apart from
+ * decision.partition and what it borrows from request. */
+int resolve_request(struct policy *policy, struct pool *pool, const struct inventory *inventory,
+                    const struct submitter *who, const struct request *request,
+                    struct resolution *result, struct errmsg *err);
+
+#endif

@@ -1,0 +1,24 @@
+/* depend.h: Torque's -W depend= as Slurm's --dependency. */
+#ifndef NODESPEC_DEPEND_H
+#define NODESPEC_DEPEND_H
+
+#include "lib/request/jobid.h"
+#include "lib/util/pool.h"
+
+enum { DEPEND_MAX_JOBS = 8192 };
+
+struct depend_parent {
+    struct jobid id;
+    bool must_be_array;
+};
+
+struct depend {
+    const char *slurm; /* such as afterok:12:13_4,afterany:14 */
+    struct depend_parent *parents;
+    size_t count;
+};
+
+/* Reads text such as "afterok:12.head:13[4],afteranyarray:14[]". The result lives in the pool. */
+int depend_parse(struct pool *pool, const char *text, struct depend *depend, struct errmsg *err);
+
+#endif

@@ -1,0 +1,59 @@
+/* request.h: what a user asked for, unresolved. It says nothing of who the user is. */
+#ifndef NODESPEC_REQUEST_H
+#define NODESPEC_REQUEST_H
+
+#include "lib/request/resources.h"
+
+/* The way in. */
+enum door {
+    DOOR_QSUB,
+    DOOR_INTERACTIVE, /* qsub -I */
+    DOOR_WRAPPER,     /* nodespec-sbatch */
+    DOOR_SBATCH,      /* plain sbatch, which cannot add components */
+};
+
+/* What Slurm has no field for, under the names that qstat -f gives it. Other users can read these,
+ * so none is a path or the value of a variable. */
+enum attribute_id {
+    ATTR_JOIN_PATH,
+    ATTR_KEEP_FILES,
+    ATTR_MAIL_POINTS,
+    ATTR_PRIORITY,
+    ATTR_CHECKPOINT,
+    ATTR_ARRAY_REQUEST,
+    ATTR_PROJECT,
+    ATTR_GROUP_LIST,
+    ATTR_UMASK,
+    ATTR_FAULT_TOLERANT,
+    ATTR_INTERACTIVE,
+    ATTR_COUNT
+};
+
+enum { ATTRIBUTE_MAX_TEXT = 4096 };
+
+struct attributes {
+    const char *text[ATTR_COUNT]; /* NULL where the user gave none */
+};
+
+const char *attribute_name(enum attribute_id id);
+/* As the key "attributes" of parent, which is left out if none is set. */
+void attributes_to_json(const struct attributes *set, struct json_work *work, json_object *parent);
+void attributes_from_json(struct attributes *set, struct json_work *work, json_object *parent);
+
+/* Borrows its strings. */
+struct request {
+    enum door door;
+    const char *queue; /* NULL for the default */
+    const char *name;
+    const char *account;
+    uint32_t array_size; /* 0 for a job that is not an array */
+    struct resources resources;
+    struct attributes attributes;
+};
+
+void request_to_json(const struct request *request, struct json_work *work, json_object *object);
+/* Checks all that it reads, since anyone can send a request. Strings go in the pool. */
+int request_from_json(struct request *request, struct pool *pool, json_object *object,
+                      struct errmsg *err);
+
+#endif

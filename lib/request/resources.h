@@ -1,0 +1,92 @@
+/* resources.h: the one table of resources, and a set of values for them. */
+#ifndef NODESPEC_RESOURCES_H
+#define NODESPEC_RESOURCES_H
+
+#include "lib/util/json.h"
+
+/* In the order of display. */
+enum resource_id {
+    RES_NODES,
+    RES_PROCS,
+    RES_NCPUS,
+    RES_SELECT,
+    RES_PLACE,
+    RES_TPN,
+    RES_HOST,
+    RES_FEATURE,
+    RES_GPUS,
+    RES_WALLTIME,
+    RES_CPUT,
+    RES_PCPUT,
+    RES_MEM,
+    RES_PMEM,
+    RES_VMEM,
+    RES_PVMEM,
+    RES_FILE,
+    RES_NICE,
+    RES_QOS,
+    RES_ADVRES,
+    RES_PARTITION,
+    RES_GRES,
+    RES_SOFTWARE,
+    RES_NACCESSPOLICY,
+    RES_WORKERS,
+    RES_OMPTHREADS,
+    RES_OTHER,
+    RES_NODECT,
+    RES_PROCCT,
+    RES_NEEDNODES,
+    RES_COUNT
+};
+
+enum resource_flag {
+    RESOURCE_SHAPE = 1,    /* says which slots the job wants: one of these replaces all of them */
+    RESOURCE_ORDERED = 2,  /* has an amount, so a minimum or maximum makes sense */
+    RESOURCE_SITE = 4,     /* only a queue may set it */
+    RESOURCE_RECORDED = 8, /* kept and shown, with no effect on the job */
+};
+
+const char *resource_name(enum resource_id id);
+bool resource_is(enum resource_id id, enum resource_flag flag);
+/* The id for a name in any letter case. On failure returns -1; err names the nearest resource. */
+int resource_find(const char *name, struct errmsg *err);
+
+/* Where a value came from, for `nodespec explain` and for messages. */
+struct origin {
+    enum origin_kind {
+        ORIGIN_OPTION,
+        ORIGIN_DIRECTIVE,
+        ORIGIN_SBATCH,
+        ORIGIN_QUEUE_DEFAULT,
+        ORIGIN_SERVER_DEFAULT,
+        ORIGIN_HOOK,
+    } kind;
+    unsigned line; /* of the script or the policy; 0 if there is none */
+};
+
+struct resource {
+    const char *text; /* as qstat shows it; NULL if not set */
+    uint64_t amount;  /* seconds, bytes or a count; for nodes and select, the chunks in all */
+    struct origin origin;
+};
+
+/* Starts as {0}. It borrows its strings, so it may be copied by assignment. */
+struct resources {
+    struct resource item[RES_COUNT];
+};
+
+/* Checks text and stores its usual form, in the pool. On failure the set is unchanged. */
+int resources_set(struct resources *set, struct pool *pool, enum resource_id id, const char *text,
+                  struct origin origin, struct errmsg *err);
+bool resources_have_shape(const struct resources *set);
+void resources_clear_shape(struct resources *set);
+/* Gives set each value that it lacks, borrowed from defaults. A set that has a shape takes no part
+ * of the default shape, and no set takes a RESOURCE_SITE value. */
+void resources_fill(struct resources *set, const struct resources *defaults);
+
+/* As a JSON object of names and texts. resources_from_json() accepts NULL. */
+void resources_to_json(const struct resources *set, struct json_work *work, json_object *object);
+int resources_from_json(struct resources *set, struct pool *pool, json_object *object,
+                        struct errmsg *err);
+
+#endif

@@ -1,0 +1,26 @@
+/* compat.h: Slurm's public headers, and all that differs between its releases. */
+#ifndef NODESPEC_COMPAT_H
+#define NODESPEC_COMPAT_H
+
+#include <slurm/slurm.h>
+#include <slurm/slurm_errno.h>
+#include <slurm/slurm_version.h>
+#include <stdbool.h>
+
+#define SLURM_SINCE(year, month) (SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(year, month, 0))
+
+#if SLURM_SINCE(23, 11)
+typedef hostlist_t *slurm_hosts;
+#else
+typedef hostlist_t slurm_hosts;
+#endif
+
+/* Every release exports these, and declares them only in its private headers. Slurm frees the
+ * strings in a job descriptor, so they must come from its allocator, which never returns NULL. */
+extern slurm_conf_t slurm_conf;
+char *slurm_xstrdup(const char *text);
+void slurm_xfree(void **pointer);
+void *slurm_xrecalloc(void **pointer, size_t count, size_t size, bool clear, bool may_fail,
+                      const char *file, int line, const char *function);
+
+#endif

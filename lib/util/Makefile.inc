@@ -1,0 +1,7 @@
+noinst_LTLIBRARIES += lib/libutil.la
+lib_libutil_la_SOURCES = \
+	lib/util/errmsg.c lib/util/errmsg.h \
+	lib/util/json.c lib/util/json.h \
+	lib/util/pool.c lib/util/pool.h \
+	lib/util/text.c lib/util/text.h
+lib_libutil_la_LIBADD = $(JSON_LIBS)

@@ -1,0 +1,103 @@
+#include "lib/util/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { NEAREST_MAX = 64 };
+
+const char *text_after(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+bool text_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool text_only(const char *text, const char *set)
+{
+    return *text && !text[strspn(text, set)];
+}
+
+bool text_is_name(const char *text)
+{
+    return text_only(text, TEXT_LETTERS TEXT_DIGITS "_-.") && strlen(text) <= 255;
+}
+
+size_t text_identifier(const char *text)
+{
+    return isdigit((unsigned char)*text) ? 0 : strspn(text, TEXT_LETTERS TEXT_DIGITS "_");
+}
+
+bool text_number(const char *text, uint64_t *number)
+{
+    if (!text_only(text, TEXT_DIGITS))
+        return false;
+    *number = strtoull(text, NULL, 10);
+    return true;
+}
+
+char *text_trim(char *text)
+{
+    size_t length;
+
+    text += strspn(text, TEXT_BLANKS);
+    length = strlen(text);
+    while (length && strchr(TEXT_BLANKS, text[length - 1]))
+        text[--length] = '\0';
+    return text;
+}
+
+void text_mask_controls(char *text)
+{
+    for (unsigned char *c = (unsigned char *)text; *c; c++) {
+        if (*c < ' ' || *c == 0x7f)
+            *c = '?';
+        else if (*c == 0xc2 && c[1] >= 0x80 && c[1] <= 0x9f)
+            c[0] = c[1] = '?';
+    }
+}
+
+/* Edits between a and b, ignoring case; swapping two neighbours is one edit. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    unsigned char cost[NEAREST_MAX + 1][NEAREST_MAX + 1];
+
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            size_t best = i + j;
+
+            if (i && j) {
+                best = cost[i - 1][j - 1] +
+                       (tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]));
+                best = MIN(best, MIN(cost[i - 1][j], cost[i][j - 1]) + 1U);
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = MIN(best, cost[i - 2][j - 2] + 1U);
+            cost[i][j] = (unsigned char)best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+void nearest_offer(struct nearest *nearest, const char *name)
+{
+    size_t length = strlen(nearest->word), name_length = strlen(name);
+    size_t limit = nearest->hint[0] ? nearest->distance : MIN(length / 4 + 2, 4);
+    size_t distance;
+
+    if (MAX(length, name_length) > NEAREST_MAX ||
+        MAX(length, name_length) - MIN(length, name_length) >= limit)
+        return;
+    distance = edit_distance(nearest->word, length, name, name_length);
+    if (distance < limit) {
+        nearest->distance = distance;
+        snprintf(nearest->hint, sizeof nearest->hint, " (did you mean %s?)", name);
+    }
+}

@@ -1,0 +1,42 @@
+/* text.h: small questions about strings. Nothing here allocates. */
+#ifndef NODESPEC_TEXT_H
+#define NODESPEC_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
+#define TEXT_BLANKS " \t"
+#define TEXT_DIGITS "0123456789"
+#define TEXT_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+/* What follows prefix in text, or NULL if text starts otherwise. */
+const char *text_after(const char *text, const char *prefix);
+/* Whether two strings are equal; NULL equals only NULL. */
+bool text_equal(const char *a, const char *b);
+/* Whether text is not empty and holds only characters of set. */
+bool text_only(const char *text, const char *set);
+/* Whether text can name a host, property or queue: 1 to 255 letters, digits, '_', '-' and '.'.
+ * Such a name holds none of the operators of Slurm's feature expressions and host lists. */
+bool text_is_name(const char *text);
+/* The length of the variable name at the start of text; 0 if there is none. */
+size_t text_identifier(const char *text);
+/* Reads text made of decimal digits alone. A number past UINT64_MAX reads as UINT64_MAX. */
+bool text_number(const char *text, uint64_t *number);
+
+/* These change text in place. */
+char *text_trim(char *text);
+void text_mask_controls(char *text); /* control characters, C1 included, become '?' */
+
+/* Finds the name that a misspelt word was meant to be. Starts as {.word = word}. */
+struct nearest {
+    const char *word;
+    size_t distance;
+    char hint[128]; /* " (did you mean NAME?)", or empty while no name is close */
+};
+
+void nearest_offer(struct nearest *nearest, const char *name);
+
+#endif

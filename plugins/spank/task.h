@@ -1,0 +1,30 @@
+/* task.h: one task of one of our jobs, as task_init sees it. All of this runs as the user. */
+#ifndef NODESPEC_TASK_H
+#define NODESPEC_TASK_H
+
+#include "lib/slurm/layout.h"
+
+#include <slurm/spank.h>
+
+struct task {
+    spank_t spank;
+    struct pool pool;
+    struct errmsg *err;
+    bool failed;   /* a variable could not be set; err says which */
+    bool is_first; /* the job's script, or the shell of qsub -I; otherwise a task of a step */
+    struct record record;
+    struct layout layout;
+    size_t node; /* this node's position in the layout */
+};
+
+/* The task's value of a variable, in its pool; NULL if it has none. */
+const char *task_get(struct task *task, const char *name);
+void task_set(struct task *task, const char *name, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* Sets a variable unless the user has: a value that an earlier task_default() gave, in this task
+ * or one it descends from, is replaced. lib/request/environment.h says how the two are told apart.
+ */
+void task_default(struct task *task, const char *name, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif
