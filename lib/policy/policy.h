@@ -2,7 +2,7 @@
 #ifndef NODESPEC_POLICY_H
 #define NODESPEC_POLICY_H
 
-#include "lib/plan/plan.h"
+#include "lib/policy/queue.h"
 #include "lib/request/pathmap.h"
 
 #define POLICY_LUA_FILE "nodespec.lua"
@@ -20,10 +20,16 @@ void policy_destroy(struct policy *policy);
 const char *policy_server(const struct policy *policy);
 const struct pathmap *policy_pathmap(const struct policy *policy);
 
-struct submitter {
-    const char *user;
-    struct words groups;
-};
+/* These three borrow from the policy. Its queues come in the order they were defined, then NULL;
+ * a partition that has no namesake among them is a queue as well. */
+const struct queue *policy_queue_at(const struct policy *policy, size_t index);
+const struct queue *policy_queue(const struct policy *policy, const char *name); /* or NULL */
+const struct queue *policy_server_settings(const struct policy *policy);
+
+/* Finds a queue of the policy or a partition's; a NULL name asks for the default queue. The result
+ * borrows from the policy and the inventory. */
+int policy_find_queue(const struct policy *policy, const struct inventory *inventory,
+                      const char *name, struct queue *queue, struct errmsg *err);
 
 /* Whether policy_apply() reads the submitter. If not, the caller need not look anyone up. */
 bool policy_needs_submitter(const struct policy *policy);
@@ -39,6 +45,7 @@ struct decision {
     const char *workers;    /* the worker profile, as a JSON object */
     struct words variables; /* NAME=value, for the job */
     struct words notices;   /* for the user */
+    bool hook_failed;       /* the refusal is a fault in the policy, so it belongs in the log */
 };
 
 /* Routing, defaults, the hook and limits, in that order. Completes request->resources and fills

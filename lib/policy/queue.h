@@ -1,0 +1,64 @@
+/* queue.h: the one model of a queue, which qmgr's file and the Lua policy both fill. */
+#ifndef NODESPEC_QUEUE_H
+#define NODESPEC_QUEUE_H
+
+#include "lib/plan/plan.h"
+
+enum { QUEUE_MAX_COUNT = 4096 };
+
+/* Names as Torque lists them: "alice", "alice@host", "-bob" to shut out, "*" for anyone. */
+struct access_list {
+    bool enabled;
+    struct words names;
+};
+
+/* A string that is not set is NULL, and a limit of 0 is no limit. The server is a queue too: its
+ * defaults and limits stand in where a queue has none. */
+struct queue {
+    const char *name;
+    bool routing;       /* passes its jobs on to the first of route that takes them */
+    struct words route; /* names of queues */
+    bool enabled, started, route_only;
+    struct resources defaults, min, max;
+    struct access_list users, groups;
+    bool either_list;        /* being on one of the two lists is enough */
+    struct words disallowed; /* kinds of job, such as job_array */
+    uint32_t max_array_size, max_queuable, max_user_queuable;
+    const char *partition, *qos, *account;
+    struct plan_rules rules;
+    const char *default_queue; /* the server's */
+};
+
+/* A queue that takes every job, as a partition does until the policy says more of it. */
+static inline struct queue queue_open(const char *name)
+{
+    return (struct queue){.name = name, .enabled = true, .started = true};
+}
+
+/* Where the queue's jobs run: the partition it names, else the one of its name, else the default
+ * one. If there is none, returns NULL and fills err. */
+const struct partition *queue_partition(const struct queue *queue,
+                                        const struct inventory *inventory, struct errmsg *err);
+
+struct submitter {
+    const char *user;
+    struct words groups;
+};
+
+/* Whether the queue is enabled, and takes this kind of job from this user. routed says that the
+ * job comes from another queue. */
+int queue_check_access(const struct queue *queue, const struct queue *server,
+                       const struct submitter *who, const struct request *request, bool routed,
+                       struct errmsg *err);
+/* Whether resources lie within the queue's minima and maxima, or else the server's. */
+int queue_check_limits(const struct queue *queue, const struct queue *server,
+                       const struct resources *resources, struct errmsg *err);
+/* Gives resources what they lack from the queue, then from the server. A default that lies past a
+ * limit becomes that limit. The values are borrowed. */
+void queue_fill_defaults(const struct queue *queue, const struct queue *server,
+                         struct resources *resources);
+/* The queue's minimum or maximum, or else the server's. Its text is NULL if neither has one. */
+const struct resource *queue_limit(const struct queue *queue, const struct queue *server,
+                                   enum resource_id id, bool maximum);
+
+#endif
