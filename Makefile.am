@@ -37,3 +37,8 @@ include lua/Makefile.inc
 include contrib/Makefile.inc
 include docs/Makefile.inc
 include tests/Makefile.inc
+
+# The compiler's flags, one a line, for .ci/lint and clangd.
+CLEANFILES += compile_flags.txt
+compile_flags.txt: Makefile
+	$(AM_V_GEN)printf '%s\n' -I$(abs_top_builddir) -I. $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) > $@

@@ -1,0 +1,149 @@
+# A sandbox's options, and the Slurm configuration that they give.
+# shellcheck disable=SC2034,SC2154 # variables are shared with contrib/sandbox
+
+option_names=(prefix without compute node_groups threads gpus phantoms conf wrappers shared)
+prefix='' policy='' compute=4 threads=1 phantoms=0
+without=() node_groups=() gpus=() conf=() shared=()
+declare -A wrappers=()
+
+# The values that each option takes.
+declare -A option_patterns=(
+    [--prefix]=. [--policy]=. [--share]=. [--nodes]=. [--conf]='=' [--without]='^(job_submit|spank)$'
+    [--compute]='^[1-9][0-9]*$' [--threads]='^[1-9][0-9]*$' [--phantoms]='^(0|[1-9][0-9]*)$'
+    [--gpus]='.=(.+:)?[1-9][0-9]*$' [--wrap]='^(slurmctld|slurmd|slurmstepd)=.'
+)
+
+read_options() {
+    while (($#)); do
+        [[ ${option_patterns[$1]:-} ]] || die "$1 is not an option; see $0 --help"
+        [[ ${2:-} =~ ${option_patterns[$1]} ]] || die "$1 does not take '${2:-}'; see $0 --help"
+        case $1 in
+            --prefix) prefix=$(realpath -e -- "$2") && shared+=("$prefix") ;;
+            --share) shared+=("$(realpath -e -- "$2")") ;;
+            --policy) policy=$2 ;;
+            --without) without+=("$2") ;;
+            --compute) compute=$2 ;;
+            --nodes) node_groups+=("$2") ;;
+            --threads) threads=$2 ;;
+            --gpus) gpus+=("$2") ;;
+            --phantoms) phantoms=$2 ;;
+            --conf) conf+=("$2") ;;
+            --wrap) wrappers[${2%%=*}]=${2#*=} ;;
+        esac || exit
+        shift 2
+    done
+    ((${#node_groups[@]})) || node_groups=(
+        "m1 CPUs=2 RealMemory=4096 Features=master,big_io"
+        "c[1-$compute] CPUs=4 RealMemory=8192 Features=compute,standard"
+        "f[1-2] CPUs=8 RealMemory=65536 Features=mem,bigmem"
+    )
+}
+
+loads() { # PLUGIN
+    [[ $prefix && " ${without[*]} " != *" $1 "* ]]
+}
+
+default_settings() {
+    local stock=(/usr/lib/*/slurm-wlm)
+    cat <<SETTINGS
+ClusterName=head
+SlurmctldHost=head
+SlurmUser=slurm
+StateSaveLocation=/run/slurm/state
+SlurmctldPidFile=/run/slurm/state/slurmctld.pid
+SlurmctldLogFile=$dir/log/slurmctld.log
+SlurmdSpoolDir=/run/slurm/%n/spool
+SlurmdPidFile=/run/slurm/%n/slurmd.pid
+TmpFS=/run/slurm/%n/tmp
+SlurmdLogFile=$dir/log/%n.log
+MailProg=/bin/true
+# The nodes are made up, and share one machine: nothing is measured, bound or confined.
+SlurmdParameters=config_overrides
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_Core_Memory
+DefMemPerCPU=100
+# Only backfill starts heterogeneous jobs, and by default it runs twice a minute.
+SchedulerParameters=bf_interval=1,batch_sched_delay=0,sched_min_interval=0
+KillWait=2
+ReturnToService=2
+MaxJobCount=200000
+PartitionName=batch Nodes=ALL Default=YES
+PartitionName=parallel Nodes=ALL
+SETTINGS
+    if loads job_submit; then
+        echo "PluginDir=${stock[0]}:$prefix/lib/slurm"
+        echo JobSubmitPlugins=nodespec
+    fi
+    ((${#gpus[@]} == 0)) || echo GresTypes=gpu
+    ((phantoms == 0)) || echo SlurmdTimeout=0
+}
+
+# Slurm complains of a repeated setting, so one of the user's takes the place of ours.
+settings() {
+    local line key
+    while IFS= read -r line; do
+        [[ $line == PartitionName=* ]] && key="${line%% *} " || key=${line%%=*}=
+        [[ $(printf '\n%s ' "${conf[@],,}") == *$'\n'"${key,,}"* ]] || echo "$line"
+    done < <(default_settings)
+    printf '%s\n' "${conf[@]}"
+}
+
+# Writes gres.conf, and fills $gres_of with each node's addition to slurm.conf.
+declare_gpus() {
+    local entry kind count node i
+    for entry in "${gpus[@]}"; do
+        kind=${entry#*=} count=${entry##*[=:]}
+        for node in $(scontrol show hostnames "${entry%%=*}"); do
+            gres_of[$node]=" Gres=gpu:$kind"
+            for ((i = 0; i < count; i++)); do
+                [[ -e /run/gpu$i ]] || mknod -m 666 "/run/gpu$i" c 1 3
+                echo -n "NodeName=$node Name=gpu File=/run/gpu$i"
+                [[ $kind == *:* ]] && echo " Type=${kind%:*}" || echo
+            done
+        done
+    done > /etc/slurm/gres.conf
+}
+
+# Every node has an address of its own, by which MPI libraries tell hosts apart.
+describe_nodes() {
+    local group names details node address count=0
+    for group in "${node_groups[@]}"; do
+        read -r names details <<< "$group"
+        for node in $(scontrol show hostnames "$names"); do
+            address=127.10.$((count / 200)).$((count % 200 + 1))
+            echo "$address $node" >> /etc/hosts
+            echo "$node" >> /run/slurm/nodes
+            echo "NodeName=$node NodeAddr=$address Port=$((20000 + count++))" \
+                "ThreadsPerCore=$threads $details${gres_of[$node]:-}"
+        done
+    done
+}
+
+# In ranges, as every Slurm command reads the whole of slurm.conf.
+describe_phantoms() {
+    local block size
+    for ((block = 0; block * 250 < phantoms; block++)); do
+        size=$((phantoms - block * 250 < 250 ? phantoms - block * 250 : 250))
+        echo "NodeName=p[$((block * 250 + 1))-$((block * 250 + size))]" \
+            "NodeAddr=127.$((20 + block / 256)).$((block % 256)).[1-$size]" \
+            "CPUs=4 RealMemory=8192 Features=phantom"
+    done
+}
+
+write_configuration() {
+    local -A gres_of=()
+    local nodes cgroups=disabled
+    # Enough for scontrol to expand host lists.
+    printf '%s\n' ClusterName=head SlurmctldHost=head > /etc/slurm/slurm.conf
+    ((${#gpus[@]} == 0)) || declare_gpus
+    nodes=$(describe_nodes && describe_phantoms)
+    # The version 2 plugin would ask the machine's systemd for a cgroup. 22.05 cannot do without a
+    # plugin, but its version 1 plugin does nothing until it is used.
+    [[ $(scontrol --version) != *" 22.05"* ]] || cgroups=cgroup/v1
+    echo "CgroupPlugin=$cgroups" > /etc/slurm/cgroup.conf
+    { echo "$nodes" && settings; } > /etc/slurm/slurm.conf
+    ! loads spank || echo "required $prefix/lib/slurm/spank_nodespec.so" > /etc/slurm/plugstack.conf
+}
