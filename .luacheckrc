@@ -1,4 +1,4 @@
 std = "lua54"
 max_line_length = 100
 -- What a policy is given; lua/ has the annotated definitions.
-read_globals = { "queue", "on_submit", "reject" }
+read_globals = { "queue", "on_submit", "reject", "workers" }
