@@ -1,0 +1,53 @@
+#include "plugins/spank/workers_dsh.h"
+
+#include "lib/workers/dsh.h"
+#include "plugins/spank/jobfiles.h"
+
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Without the list pbsdsh passes on every variable, which beats a script that cannot start. */
+enum { NAMES_MAX_TEXT = 100000 };
+
+static void note_stream(struct task *task, const char *name, int fd)
+{
+    const char *link = pool_printf(&task->pool, "/proc/self/fd/%d", fd);
+    char path[PATH_MAX];
+    ssize_t length = link && !isatty(fd) ? readlink(link, path, sizeof path) : -1;
+
+    if (length > 0 && (size_t)length < sizeof path && path[0] == '/')
+        task_set(task, name, "%.*s", (int)length, path);
+}
+
+static int note_names(struct task *task)
+{
+    struct builder list = {0};
+    char **entries = NULL;
+    const char *names;
+
+    spank_get_item(task->spank, S_JOB_ENV, &entries);
+    for (; entries && *entries; entries++) {
+        if (strncmp(*entries, ENV_PREFIX, strlen(ENV_PREFIX)) != 0)
+            builder_printf(&list, "=%.*s", (int)strcspn(*entries, "="), *entries);
+    }
+    if (!(names = builder_finish(&list, &task->pool)))
+        return errmsg_nomem(task->err);
+    if (strlen(names) <= NAMES_MAX_TEXT)
+        task_set(task, ENV_NAMES, "%s=", names);
+    return 0;
+}
+
+int workers_prepare_dsh(struct task *task)
+{
+    struct builder counter = {0};
+    const char *path;
+
+    builder_printf(&counter, "%d\n", DSH_FIRST_TASK);
+    if (!(path = jobfiles_write(JOBFILE_TASKS, &counter, task->err)))
+        return -1;
+    task_set(task, ENV_TASK_FILE, "%s", path);
+    note_stream(task, ENV_STDOUT, STDOUT_FILENO);
+    note_stream(task, ENV_STDERR, STDERR_FILENO);
+    return note_names(task);
+}

@@ -1,0 +1,9 @@
+/* workers_mpi.h: the variables that make an unchanged mpirun line span the whole job. */
+#ifndef NODESPEC_WORKERS_MPI_H
+#define NODESPEC_WORKERS_MPI_H
+
+#include "plugins/spank/task.h"
+
+void workers_prepare_mpi(struct task *task);
+
+#endif
