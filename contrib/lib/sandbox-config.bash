@@ -78,7 +78,9 @@ SETTINGS
         echo JobSubmitPlugins=nodespec
     fi
     ((${#gpus[@]} == 0)) || echo GresTypes=gpu
-    ((phantoms == 0)) || echo SlurmdTimeout=0
+    # Phantoms are powered-down cloud nodes, the one kind that the controller never tries to reach.
+    ((phantoms == 0)) || printf '%s\n' {Suspend,Resume}Program=/bin/true SuspendTime=100000000 \
+        ResumeTimeout=60000 PrivateData=cloud DebugFlags=NO_CONF_HASH
 }
 
 # Slurm complains of a repeated setting, so one of the user's takes the place of ours.
@@ -122,16 +124,16 @@ describe_nodes() {
     done
 }
 
-# In ranges, as every Slurm command reads the whole of slurm.conf.
-describe_phantoms() {
-    local block size
-    for ((block = 0; block * 250 < phantoms; block++)); do
-        size=$((phantoms - block * 250 < 250 ? phantoms - block * 250 : 250))
-        echo "NodeName=p[$((block * 250 + 1))-$((block * 250 + size))]" \
-            "NodeAddr=127.$((20 + block / 256)).$((block % 256)).[1-$size]" \
-            "CPUs=4 RealMemory=8192 Features=phantom"
+# Only the controller reads this: each slurmd would take time by the square of the nodes. A range
+# in Slurm holds at most 65,536 names.
+write_phantoms() {
+    local first last
+    for ((first = 1; first <= phantoms; first = last + 1)); do
+        last=$((first + 9999 < phantoms ? first + 9999 : phantoms))
+        echo "NodeName=p[$first-$last] State=CLOUD CPUs=4 RealMemory=8192 Features=phantom"
     done
-}
+    echo 'Include /etc/slurm/slurm.conf'
+} > /etc/slurm/phantoms.conf
 
 write_configuration() {
     local -A gres_of=()
@@ -139,7 +141,8 @@ write_configuration() {
     # Enough for scontrol to expand host lists.
     printf '%s\n' ClusterName=head SlurmctldHost=head > /etc/slurm/slurm.conf
     ((${#gpus[@]} == 0)) || declare_gpus
-    nodes=$(describe_nodes && describe_phantoms)
+    nodes=$(describe_nodes)
+    ((phantoms == 0)) || write_phantoms
     # The version 2 plugin would ask the machine's systemd for a cgroup. 22.05 cannot do without a
     # plugin, but its version 1 plugin does nothing until it is used.
     [[ $(scontrol --version) != *" 22.05"* ]] || cgroups=cgroup/v1

@@ -32,14 +32,19 @@ is_listening() { # DAEMON
 
 # Slurm's commands retry for seconds on a closed port, so they are not used to find out.
 start_daemon() {
-    if [[ $1 == slurmctld ]]; then launch slurmctld slurmctld; else launch "$1" slurmd -N "$1"; fi
+    local file=slurm.conf
+    ((phantoms == 0)) || file=phantoms.conf
+    case $1 in
+        slurmctld) launch slurmctld slurmctld -f "/etc/slurm/$file" ;;
+        *) launch "$1" slurmd -N "$1" ;;
+    esac
     wait_until $patience is_listening "$1" || die "$1 does not listen; see $dir/log/$1.out"
 }
 
 all_registered() {
     local missing
     missing=$(sinfo --all --noheader --Node --nodes "$(paste -sd, /run/slurm/nodes)" \
-        --format '%N %t' | awk '$2 ~ /^unk|\*$/ { print $1; exit }')
+        --format '%N %t' | awk '$2 ~ /^unk|\*$/ && !seen++ { print $1 }') || missing=slurmctld
     require_alive "${missing:-slurmctld}"
     [[ -z $missing ]]
 }
