@@ -12,6 +12,8 @@ enum { ARRAY_MAX_INDEX = 4000000 }; /* the most that Slurm's MaxArraySize allows
 struct array {
     const char *slurm; /* for sbatch --array */
     uint32_t size;     /* distinct indexes */
+    uint32_t last;     /* the highest index */
+    const bool *has;   /* for each index up to last */
 };
 
 /* Reads text such as "1-100%5" or "1,3,7-9", and with steps also "1-9:2". */

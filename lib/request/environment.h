@@ -7,6 +7,9 @@
 
 /* All of our own variables start so. */
 #define ENV_PREFIX "NODESPEC_"
+/* Slurm carries our SPANK options so in spank_job_env, and after "SLURM_SPANK_" in a job's
+ * variables. */
+#define ENV_OPTION "_SLURM_SPANK_OPTION_nodespec_"
 /* The SPANK plugin's mark: the Slurm id of the job whose first task it has prepared. */
 #define ENV_JOB ENV_PREFIX "JOB"
 /* Asks the SPANK plugin to treat a step as the job's first task, for qsub -I. */
@@ -19,8 +22,24 @@
 
 /* The value of a variable in a list of NAME=value entries, or NULL. */
 const char *environment_get(const char *const *entries, size_t count, const char *name);
-/* Whether an entry of the list describes the job that the list came from, or is a default of ours.
- */
-bool environment_is_inherited(const char *const *entries, size_t count, const char *entry);
+
+enum { INHERITED_MAX_DEFAULTS = 256 };
+
+/* The defaults of ours in one environment. */
+struct inherited {
+    const char *defaults[INHERITED_MAX_DEFAULTS]; /* NAME=value, borrowed */
+    size_t count;
+    bool from_our_job;
+};
+
+void inherited_find(struct inherited *inherited, const char *const *entries, size_t count);
+/* Whether an entry of that environment is a variable of ours, a default of ours, or a PBS variable
+ * that describes the job it came from. */
+bool inherited_has(const struct inherited *inherited, const char *entry);
+
+/* Whether an entry is one that we give each job, so that a user's value of it cannot hold. */
+bool environment_is_ours(const char *entry);
+/* Whether an entry describes the components of a heterogeneous job. */
+bool environment_is_heterogeneous(const char *entry);
 
 #endif

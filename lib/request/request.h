@@ -29,7 +29,7 @@ enum attribute_id {
     ATTR_COUNT
 };
 
-enum { ATTRIBUTE_MAX_TEXT = 4096 };
+enum { ATTRIBUTE_MAX_TEXT = 4096, REQUEST_MAX_NAME = 256 };
 
 struct attributes {
     const char *text[ATTR_COUNT]; /* NULL where the user gave none */
@@ -43,13 +43,19 @@ void attributes_from_json(struct attributes *set, struct json_work *work, json_o
 /* Borrows its strings. */
 struct request {
     enum door door;
-    const char *queue; /* NULL for the default */
+    const char *queue;  /* NULL for the default */
+    const char *server; /* as in queue@server; NULL for this one */
     const char *name;
     const char *account;
-    uint32_t array_size; /* 0 for a job that is not an array */
+    uint32_t array_size;     /* 0 for a job that is not an array */
+    uint64_t node_memory_mb; /* sbatch's --mem, which stands in for mem; 0 if not given */
+    bool one_job; /* it has sbatch options that the planner cannot weigh across components */
     struct resources resources;
     struct attributes attributes;
 };
+
+/* Checks a job's name: clients split qstat's lines at blanks, so it holds none. */
+int request_check_name(const char *name, struct errmsg *err);
 
 void request_to_json(const struct request *request, struct json_work *work, json_object *object);
 /* Checks all that it reads, since anyone can send a request. Strings go in the pool. */

@@ -50,6 +50,8 @@ const char *resource_name(enum resource_id id);
 bool resource_is(enum resource_id id, enum resource_flag flag);
 /* The id for a name in any letter case. On failure returns -1; err names the nearest resource. */
 int resource_find(const char *name, struct errmsg *err);
+/* The same, but a RESOURCE_SITE name fails too. */
+int resource_find_for_job(const char *name, struct errmsg *err);
 
 /* Where a value came from, for `nodespec explain` and for messages. */
 struct origin {
@@ -79,6 +81,8 @@ struct resources {
 int resources_set(struct resources *set, struct pool *pool, enum resource_id id, const char *text,
                   struct origin origin, struct errmsg *err);
 bool resources_have_shape(const struct resources *set);
+/* Whether mem or pmem is set. If neither is, vmem and pvmem stand in for them. */
+bool resources_have_memory(const struct resources *set);
 void resources_clear_shape(struct resources *set);
 /* Gives set each value that it lacks, borrowed from defaults. A set that has a shape takes no part
  * of the default shape, and no set takes a RESOURCE_SITE value. */

@@ -55,6 +55,11 @@ int place_parse(struct pool *pool, const char *text, struct shape *shape, struct
  * GPUs and memory are worked into the chunks. */
 int shape_from_resources(struct pool *pool, const struct resources *set, struct shape *shape,
                          struct errmsg *err);
+/* Asks properties, which may be NULL, of every chunk. */
+int shape_require(struct pool *pool, struct shape *shape, const char *properties,
+                  struct errmsg *err);
+/* Turns the shape of procs=N into nodes of per_node slots, and one more node for the rest. */
+int shape_spread(struct pool *pool, struct shape *shape, uint32_t per_node, struct errmsg *err);
 /* The nodes that the job counts as having before it is placed (Torque's nodect): chunks that name
  * one host count apart, and procs=N counts 0. */
 uint64_t shape_node_count(const struct shape *shape);

@@ -19,6 +19,8 @@ char *duration_format(uint64_t seconds, char text[UNITS_TEXT_SIZE]);
 
 /* Reads a size such as 512, 4g, 1.5gb or 2mw, and writes it as Torque shows it. */
 int size_parse(const char *text, uint64_t *bytes, char shown[UNITS_TEXT_SIZE], struct errmsg *err);
+/* bytes * count, or if that is larger than any size that can be written, that size. */
+uint64_t size_times(uint64_t bytes, uint64_t count);
 /* Writes bytes in the largest unit that holds them exactly, and returns text. */
 char *size_format(uint64_t bytes, char text[UNITS_TEXT_SIZE]);
 

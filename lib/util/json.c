@@ -74,6 +74,17 @@ uint64_t json_get_number(struct json_work *work, json_object *object, const char
     return 0;
 }
 
+struct words json_get_words(struct json_work *work, json_object *object, const char *key)
+{
+    json_object *array = json_get(work, object, key, json_type_array);
+    struct words words = {0};
+
+    for (size_t i = 0; i < json_length(array); i++)
+        work->failed |= words_add(&words, work->pool,
+                                  json_as_string(work, json_object_array_get_idx(array, i))) < 0;
+    return words;
+}
+
 size_t json_length(json_object *array)
 {
     return array ? json_object_array_length(array) : 0;
@@ -101,6 +112,15 @@ void json_put_number(struct json_work *work, json_object *parent, const char *ke
 {
     if (number)
         json_put(work, parent, key, json_object_new_int64((int64_t)number));
+}
+
+void json_put_words(struct json_work *work, json_object *parent, const char *key,
+                    const struct words *words)
+{
+    json_object *array = words->count ? json_put(work, parent, key, json_object_new_array()) : NULL;
+
+    for (size_t i = 0; i < words->count; i++)
+        json_put_string(work, array, NULL, words->item[i]);
 }
 
 char *json_finish(struct json_work *work, json_object *root)

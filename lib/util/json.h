@@ -24,6 +24,7 @@ json_object *json_get(struct json_work *work, json_object *object, const char *k
 const char *json_get_string(struct json_work *work, json_object *object, const char *key);
 uint64_t json_get_number(struct json_work *work, json_object *object, const char *key,
                          uint64_t max);
+struct words json_get_words(struct json_work *work, json_object *object, const char *key);
 /* The value as a string; anything else, or a string that holds NUL, is a fault. */
 const char *json_as_string(struct json_work *work, json_object *value);
 size_t json_length(json_object *array); /* 0 for NULL */
@@ -36,6 +37,8 @@ json_object *json_put(struct json_work *work, json_object *parent, const char *k
 void json_put_string(struct json_work *work, json_object *parent, const char *key,
                      const char *text);
 void json_put_number(struct json_work *work, json_object *parent, const char *key, uint64_t number);
+void json_put_words(struct json_work *work, json_object *parent, const char *key,
+                    const struct words *words);
 
 /* Releases root and returns it as one line of text in the pool, or NULL after any fault. */
 char *json_finish(struct json_work *work, json_object *root);

@@ -149,7 +149,7 @@ int words_add(struct words *words, struct pool *pool, const char *word)
     if (!word)
         return -1;
     if (words->count + 2 > words->capacity) {
-        size_t capacity = 2 * words->capacity + 4;
+        size_t capacity = 2 * words->count + 4;
         const char **item = pool_array(pool, capacity, sizeof *item);
 
         if (!item)

@@ -36,7 +36,8 @@ void builder_quote(struct builder *builder, const char *text);
 char *builder_finish(struct builder *builder, struct pool *pool);
 void builder_discard(struct builder *builder);
 
-/* A growing list of borrowed strings, ending in NULL like argv. Starts as {0}. */
+/* A growing list of borrowed strings, ending in NULL like argv. Starts as {0}. A copy
+ * of the struct may grow apart from the original once its capacity is set to 0. */
 struct words {
     const char **item;
     size_t count, capacity;

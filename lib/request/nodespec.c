@@ -1,0 +1,103 @@
+/* nodespec.c: Torque's nodes= value. */
+#include "lib/request/chunks.h"
+#include "lib/request/list.h"
+#include "lib/util/text.h"
+
+#include <string.h>
+
+/* After gpus=, these are no properties. Slurm gives a GPU to one job alone whichever is named. */
+static bool is_gpu_mode(const char *word)
+{
+    static const char *const modes[] = {"default",          "exclusive", "exclusive_process",
+                                        "exclusive_thread", "reseterr",  "shared"};
+
+    for (size_t i = 0; i < ARRAY_SIZE(modes); i++)
+        if (strcasecmp(word, modes[i]) == 0)
+            return true;
+    return false;
+}
+
+static int read_item(struct pool *pool, struct chunk *chunk, const char *key, const char *value,
+                     bool first, struct errmsg *err)
+{
+    struct nearest nearest = {.word = key};
+
+    if (!value) {
+        chunk->host_first |= first;
+        return chunk->gpus && is_gpu_mode(key) ? 0 : chunk_add_word(pool, chunk, key, err);
+    }
+    if (first)
+        return errmsg_set(
+            err, STATUS_SYNTAX,
+            "a part starts with %.40s=; put a count or host before it, like 1:%.40s=%.40s", key,
+            key, value);
+    if (strcmp(key, "ppn") == 0)
+        return chunk_count(key, value, 1, &chunk->cpus, err);
+    if (strcmp(key, "gpus") == 0)
+        return chunk_count(key, value, 0, &chunk->gpus, err);
+    if (strcmp(key, "mics") == 0)
+        return errmsg_set(err, STATUS_EXCEEDS,
+                          "mics= cannot be scheduled here; ask for such nodes by a property");
+    if (strcmp(key, "ncpus") == 0)
+        return errmsg_set(err, STATUS_SYNTAX, "ncpus= is not part of a nodespec; write ppn=%.40s",
+                          value);
+    if (resource_find(key, err) >= 0)
+        return errmsg_set(err, STATUS_SYNTAX,
+                          "%s= is a resource of its own; put ',' before it, not ':'", key);
+    nearest_offer(&nearest, "ppn");
+    nearest_offer(&nearest, "gpus");
+    return errmsg_set(err, STATUS_SYNTAX,
+                      "%.80s= is not known%s; a part takes ppn=, gpus= and properties", key,
+                      nearest.hint);
+}
+
+/* What follows a '#' holds for the whole job. */
+static int read_suffix(struct pool *pool, const char *word, struct shape *shape, struct errmsg *err)
+{
+    if (!*word)
+        return errmsg_set(err, STATUS_BAD_VALUE,
+                          "nothing follows '#'; add a property or remove the '#'");
+    if (strcasecmp(word, "excl") == 0)
+        shape->sharing = SHARE_NONE;
+    else if (strcasecmp(word, "shared") != 0)
+        for (size_t i = 0; i < shape->count; i++)
+            if (chunk_add_word(pool, &shape->chunks[i], word, err) < 0)
+                return -1;
+    return 0;
+}
+
+static int read_nodespec(struct pool *pool, char *rest, struct shape *shape, struct builder *tidy,
+                         struct errmsg *err)
+{
+    char *word;
+
+    if (chunks_parse(pool, list_next(&rest, "#"), read_item, shape, tidy, err) < 0)
+        return -1;
+    for (size_t count = 1; (word = list_next(&rest, "#")); count++) {
+        if (count > SHAPE_MAX_WORDS)
+            return errmsg_set(err, STATUS_EXCEEDS,
+                              "more than the limit of %d words follow a '#'; name fewer",
+                              SHAPE_MAX_WORDS);
+        builder_join(tidy, "#", word);
+        if (read_suffix(pool, word, shape, err) < 0)
+            return -1;
+    }
+    for (size_t i = 0; i < shape->count; i++) {
+        struct chunk *chunk = &shape->chunks[i];
+
+        chunk->ranks = chunk->cpus = chunk->cpus ? chunk->cpus : 1;
+    }
+    shape->source = RES_NODES;
+    return chunks_total(shape, err);
+}
+
+int nodespec_parse(struct pool *pool, const char *text, struct shape *shape, const char **tidy,
+                   struct errmsg *err)
+{
+    struct builder builder = {0};
+    char *copy = pool_strdup(pool, text);
+    int result = copy ? read_nodespec(pool, copy, shape, &builder, err) : errmsg_nomem(err);
+
+    *tidy = builder_finish(&builder, pool);
+    return result == 0 && !*tidy ? errmsg_nomem(err) : result;
+}

@@ -1,0 +1,238 @@
+/* shape.c: how the resources of one job combine into its shape. */
+#include "lib/request/chunks.h"
+#include "lib/request/licences.h"
+#include "lib/request/list.h"
+#include "lib/request/units.h"
+#include "lib/util/text.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+/* Nothing is a sensible reading of these as 0. */
+static int check_counts(const struct resources *set, struct errmsg *err)
+{
+    static const enum resource_id positive[] = {RES_PROCS, RES_NCPUS, RES_TPN, RES_OMPTHREADS,
+                                                RES_WALLTIME};
+    static const enum resource_id per_node[] = {RES_NCPUS, RES_TPN, RES_OMPTHREADS, RES_GPUS};
+
+    for (size_t i = 0; i < ARRAY_SIZE(positive); i++)
+        if (set->item[positive[i]].text && !set->item[positive[i]].amount)
+            return errmsg_set(err, STATUS_EXCEEDS,
+                              "%s: a job cannot run with 0; ask for more, or leave it out",
+                              resource_name(positive[i]));
+    for (size_t i = 0; i < ARRAY_SIZE(per_node); i++)
+        if (set->item[per_node[i]].amount > SHAPE_MAX_CPUS)
+            return errmsg_set(
+                err, STATUS_EXCEEDS, "%s: %s is over the limit of %d on one node; ask for fewer",
+                resource_name(per_node[i]), set->item[per_node[i]].text, SHAPE_MAX_CPUS);
+    return 0;
+}
+
+static int one_chunk(struct pool *pool, enum resource_id source, uint64_t count, uint64_t cpus,
+                     const char *text, struct shape *shape, struct errmsg *err)
+{
+    *shape = (struct shape){
+        .chunks = pool_array(pool, 1, sizeof *shape->chunks), .count = 1, .source = source};
+    if (!shape->chunks)
+        return errmsg_nomem(err);
+    shape->chunks[0] = (struct chunk){
+        .count = (uint32_t)count, .cpus = (uint32_t)cpus, .ranks = (uint32_t)cpus, .text = text};
+    shape->placement = source == RES_PROCS ? PLACE_FREE : PLACE_SCATTER;
+    return chunks_total(shape, err);
+}
+
+static int mixed(enum resource_id a, enum resource_id b, struct errmsg *err)
+{
+    return errmsg_set(err, b == RES_NCPUS ? STATUS_MIXED_SHAPE : STATUS_USAGE,
+                      "%s: %s asks for slots too, and the two disagree; keep one of them",
+                      resource_name(a), resource_name(b));
+}
+
+/* Old scripts say one thing twice, as in nodes=1,ncpus=4 or nodes=2:ppn=4,procs=8. */
+static int reconcile(const struct resources *set, enum resource_id id, struct shape *shape,
+                     struct errmsg *err)
+{
+    const struct resource *count = &set->item[id];
+
+    if (!count->text || id == shape->source || count->amount == shape->slots)
+        return 0;
+    if (id != RES_NCPUS || shape->source != RES_NODES || shape->slots != 1 ||
+        strstr(shape->chunks[0].text, "ppn="))
+        return mixed(shape->source, id, err);
+    shape->chunks[0].cpus = shape->chunks[0].ranks = (uint32_t)count->amount;
+    return chunks_total(shape, err);
+}
+
+static int read_chunks(struct pool *pool, const struct resources *set, struct shape *shape,
+                       struct errmsg *err)
+{
+    const struct resource *item = set->item;
+    const char *tidy;
+
+    if (item[RES_NODES].text && item[RES_SELECT].text)
+        return mixed(RES_NODES, RES_SELECT, err);
+    if (item[RES_NODES].text)
+        return nodespec_parse(pool, item[RES_NODES].text, shape, &tidy, err);
+    if (item[RES_SELECT].text)
+        return select_parse(pool, item[RES_SELECT].text, shape, &tidy, err);
+    if (item[RES_NCPUS].text)
+        return one_chunk(pool, RES_NCPUS, 1, item[RES_NCPUS].amount, item[RES_NCPUS].text, shape,
+                         err);
+    if (item[RES_PROCS].text)
+        return one_chunk(pool, RES_PROCS, item[RES_PROCS].amount, 1, item[RES_PROCS].text, shape,
+                         err);
+    return one_chunk(pool, RES_NODES, 1, 1, "1", shape, err);
+}
+
+/* Makes the first piece a chunk of its own, with its own list of words. */
+static int split_first(struct pool *pool, struct shape *shape, struct errmsg *err)
+{
+    struct chunk *chunks = pool_array(pool, shape->count + 1, sizeof *chunks);
+
+    if (!chunks)
+        return errmsg_nomem(err);
+    memcpy(chunks + 1, shape->chunks, shape->count * sizeof *chunks);
+    chunks[0] = chunks[1];
+    chunks[0].count = 1;
+    chunks[0].words.capacity = 0;
+    chunks[1].count--;
+    shape->chunks = chunks;
+    shape->count++;
+    return 0;
+}
+
+int shape_spread(struct pool *pool, struct shape *shape, uint32_t per_node, struct errmsg *err)
+{
+    struct chunk *chunks = pool_array(pool, 2, sizeof *chunks);
+    uint32_t procs = shape->chunks[0].count;
+    const uint32_t counts[] = {procs / per_node, 1}, cpus[] = {per_node, procs % per_node};
+    size_t count = 0;
+
+    if (!chunks)
+        return errmsg_nomem(err);
+    for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
+        if (!counts[i] || !cpus[i])
+            continue;
+        chunks[count] = shape->chunks[0];
+        chunks[count].words.capacity = 0;
+        chunks[count].count = counts[i];
+        chunks[count].ranks = chunks[count].cpus = cpus[i];
+        chunks[count].memory = size_times(chunks[count].memory, cpus[i]);
+        count++;
+    }
+    shape->chunks = chunks;
+    shape->count = count;
+    shape->placement = PLACE_SCATTER;
+    return chunks_total(shape, err);
+}
+
+int shape_require(struct pool *pool, struct shape *shape, const char *properties,
+                  struct errmsg *err)
+{
+    struct words names = {0};
+
+    if (properties && list_names(pool, properties, &names, err) < 0)
+        return -1;
+    if (names.count > SHAPE_MAX_WORDS)
+        return errmsg_set(err, STATUS_EXCEEDS, "more than the limit of %d properties; name fewer",
+                          SHAPE_MAX_WORDS);
+    for (size_t i = 0; i < shape->count; i++)
+        for (size_t n = 0; n < names.count; n++)
+            if (chunk_add_word(pool, &shape->chunks[i], names.item[n], err) < 0)
+                return -1;
+    return 0;
+}
+
+/* host= names the first node, or for slots that may share a node the only one. */
+static int place_on_host(struct pool *pool, struct shape *shape, const char *host,
+                         struct errmsg *err)
+{
+    if (shape->placement == PLACE_SCATTER && shape->chunks[0].count > 1 &&
+        split_first(pool, shape, err) < 0)
+        return -1;
+    shape->chunks[0].host_first |= shape->chunks[0].words.count == 0;
+    return chunk_add_word(pool, &shape->chunks[0], host, err);
+}
+
+static int read_placement(struct pool *pool, const struct resources *set, struct shape *shape,
+                          struct errmsg *err)
+{
+    const struct resource *item = set->item;
+    struct shape placed = *shape;
+
+    if (item[RES_PLACE].text && place_parse(pool, item[RES_PLACE].text, &placed, err) < 0)
+        return -1;
+    /* A queue's default place= is meant for select=, and must not undo what nodes= says. */
+    if (shape->source == RES_SELECT || (item[RES_PLACE].origin.kind != ORIGIN_QUEUE_DEFAULT &&
+                                        item[RES_PLACE].origin.kind != ORIGIN_SERVER_DEFAULT))
+        shape->placement = placed.placement;
+    shape->sharing =
+        MAX(MAX(shape->sharing, placed.sharing), (enum sharing)item[RES_NACCESSPOLICY].amount);
+    if (item[RES_TPN].text && shape->source != RES_PROCS)
+        return errmsg_set(err, STATUS_USAGE,
+                          "tpn: it spreads procs= only; give procs=, or use nodes=N:ppn=%s",
+                          item[RES_TPN].text);
+    if (item[RES_TPN].text && shape_spread(pool, shape, (uint32_t)item[RES_TPN].amount, err) < 0)
+        return -1;
+    return item[RES_HOST].text ? place_on_host(pool, shape, item[RES_HOST].text, err) : 0;
+}
+
+/* gpus= is for each node, where the chunks name none. */
+static int add_gpus(struct pool *pool, const struct resources *set, struct shape *shape,
+                    struct errmsg *err)
+{
+    uint32_t gpus = (uint32_t)set->item[RES_GPUS].amount;
+    const char *licences;
+
+    if (licences_of(pool, set, &licences, &gpus, err) < 0)
+        return -1;
+    if (gpus && shape->source == RES_PROCS && shape->placement != PLACE_SCATTER &&
+        shape->pieces > 1)
+        return errmsg_set(err, STATUS_USAGE,
+                          "gpus: they are counted for each node, but procs= leaves the nodes open; "
+                          "ask like nodes=1:ppn=%u:gpus=%u",
+                          shape->chunks[0].count, gpus);
+    for (size_t i = 0; i < shape->count; i++)
+        if (!shape->chunks[i].gpus)
+            shape->chunks[i].gpus = gpus;
+    return 0;
+}
+
+/* A chunk gets the larger of its share of the job's total and the sum of its slots' own. */
+static void add_memory(const struct resources *set, struct shape *shape)
+{
+    bool real = resources_have_memory(set);
+    uint64_t total = set->item[real ? RES_MEM : RES_VMEM].amount;
+    uint64_t each = set->item[real ? RES_PMEM : RES_PVMEM].amount;
+
+    for (size_t i = 0; i < shape->count; i++) {
+        struct chunk *chunk = &shape->chunks[i];
+        uint64_t share = total / shape->slots * chunk->cpus +
+                         howmany(total % shape->slots * chunk->cpus, shape->slots);
+
+        if (!chunk->memory)
+            chunk->memory = MAX(share, size_times(each, chunk->cpus));
+    }
+}
+
+int shape_from_resources(struct pool *pool, const struct resources *set, struct shape *shape,
+                         struct errmsg *err)
+{
+    if (check_counts(set, err) < 0 || read_chunks(pool, set, shape, err) < 0 ||
+        reconcile(set, RES_NCPUS, shape, err) < 0 || reconcile(set, RES_PROCS, shape, err) < 0 ||
+        read_placement(pool, set, shape, err) < 0 || add_gpus(pool, set, shape, err) < 0 ||
+        shape_require(pool, shape, set->item[RES_FEATURE].text, err) < 0)
+        return -1;
+    add_memory(set, shape);
+    for (size_t i = 0; i < shape->count; i++)
+        if (!shape->chunks[i].threads)
+            shape->chunks[i].threads = (uint32_t)set->item[RES_OMPTHREADS].amount;
+    return 0;
+}
+
+uint64_t shape_node_count(const struct shape *shape)
+{
+    if (shape->placement == PLACE_PACK)
+        return 1;
+    return shape->source == RES_PROCS && shape->placement == PLACE_FREE ? 0 : shape->pieces;
+}
