@@ -6,8 +6,6 @@ AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir) $(JSON_CFLAGS) $(L
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wformat=2 -Wshadow -Wstrict-prototypes -pthread
 AM_LDFLAGS = -Wl,--as-needed
 
-plugindir = $(libdir)/slurm
-
 bin_PROGRAMS =
 pkglibexec_PROGRAMS =
 check_PROGRAMS =
@@ -17,7 +15,7 @@ lib_LTLIBRARIES =
 plugin_LTLIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = CONTRIBUTING.md
 TESTS =
 
 include lib/util/Makefile.inc
@@ -38,7 +36,8 @@ include contrib/Makefile.inc
 include docs/Makefile.inc
 include tests/Makefile.inc
 
-# The compiler's flags, one a line, for .ci/lint and clangd.
+# The compiler's flags, one a line, for the lint and tests/compile-against.
 CLEANFILES += compile_flags.txt
 compile_flags.txt: Makefile
-	$(AM_V_GEN)printf '%s\n' -I$(abs_top_builddir) -I. $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) > $@
+	$(AM_V_GEN)printf '%s\n' -I$(abs_top_builddir) $(filter-out -I$(top_srcdir),$(AM_CPPFLAGS)) \
+		$(CPPFLAGS) $(AM_CFLAGS) > $@

@@ -24,6 +24,10 @@ AS_CASE([$with_slurm], [/*], [
 AC_SUBST([SLURM_LIBS])
 AC_DEFINE_UNQUOTED([SLURM_BINDIR], ["$slurm_bindir"],
     [Put before the name of a Slurm command; empty where PATH finds them.])
+AC_ARG_WITH([plugindir],
+    [AS_HELP_STRING([--with-plugindir=DIR], [where the two plugins go @<:@LIBDIR/slurm@:>@])],
+    [], [with_plugindir='${libdir}/slurm'])
+AC_SUBST([plugindir], [$with_plugindir])
 AC_CHECK_HEADER([slurm/spank.h], [],
     [NODESPEC_MISSING([Slurm headers], [libslurm-dev], [slurm-devel])])
 
@@ -38,6 +42,10 @@ AS_IF([test -n "$missing"], [AC_MSG_ERROR([install these packages, then run conf
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no
     AC_MSG_WARN([make check needs check (Debian: check; EL: check-devel)])])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_CHECK_PROG([SCDOC], [scdoc], [scdoc])
+AS_IF([test -z "$SCDOC"], [AC_MSG_WARN([without scdoc, no man pages are installed])])
+AM_CONDITIONAL([HAVE_SCDOC], [test -n "$SCDOC"])
 
 AC_DEFINE([TORQUE_VERSION], ["6.1.3"], [The Torque release whose behaviour we match.])
 

@@ -1,3 +1,5 @@
+EXTRA_DIST += tests/compile-against tests/integration tests/run
+
 if HAVE_CHECK
 check_LTLIBRARIES += tests/libunit.la
 tests_libunit_la_SOURCES = tests/unit/unit.c tests/unit/unit.h
