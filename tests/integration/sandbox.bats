@@ -6,7 +6,7 @@ setup_file() {
     sandbox_up --without job_submit --without spank --threads 2 --phantoms 300 \
         --nodes 'n[1-2] CPUs=32 RealMemory=1000 Features=wide' --nodes 'g1 CPUs=4 RealMemory=1000' \
         --gpus g1=tesla:2 --conf KillWait=3 --conf 'PartitionName=parallel Nodes=n[1-2]' \
-        --wrap 'slurmctld=env WRAPPED=controller' --wrap 'slurmstepd=nice -n 7'
+        --wrap 'slurmctld=env WRAPPED=controller' --wrap 'slurmstepd=ionice -c 2 -n 6'
 }
 
 @test "the options shape the cluster" {
@@ -16,9 +16,9 @@ setup_file() {
 }
 
 @test "a job runs as its user, on its node, with its GPUs" {
-    job_script <<< 'echo $(id -un) $(hostname) $CUDA_VISIBLE_DEVICES $(ps -o ni= $PPID)'
+    job_script <<< 'echo $(id -un) $(hostname) $CUDA_VISIBLE_DEVICES $(ionice)'
     run_job alice sbatch --gres gpu:tesla:2 job.sh
-    assert_equal "$output" 'alice g1 0,1 7'
+    assert_equal "$output" 'alice g1 0,1 best-effort: prio 6'
 }
 
 @test "the controller runs as slurm, under its wrapper" {
