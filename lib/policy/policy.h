@@ -2,11 +2,11 @@
 #ifndef NODESPEC_POLICY_H
 #define NODESPEC_POLICY_H
 
+#include "lib/policy/files.h"
 #include "lib/policy/queue.h"
 #include "lib/request/pathmap.h"
 
-#define POLICY_LUA_FILE "nodespec.lua"
-#define POLICY_QUEUES_FILE "nodespec-queues.json"
+enum { POLICY_MAX_ROUTE = 16 }; /* queues that one job can pass through */
 
 struct policy; /* threads may share one */
 
@@ -15,6 +15,16 @@ struct policy; /* threads may share one */
  * NULL. On failure returns NULL and fills err. */
 struct policy *policy_load(const char *folder, const char *draft, struct errmsg *err);
 void policy_destroy(struct policy *policy);
+
+/* The two steps of policy_load(). The text of a missing file is NULL. */
+struct policy_source {
+    const char *queues, *lua;
+    const char *file; /* the Lua file's name in messages; NULL for the usual one */
+};
+
+int policy_read(struct pool *pool, const char *folder, const char *draft,
+                struct policy_source *source, struct errmsg *err);
+struct policy *policy_create(const struct policy_source *source, struct errmsg *err);
 
 /* The server name in job ids, or NULL if the policy leaves it to ClusterName. */
 const char *policy_server(const struct policy *policy);
@@ -45,6 +55,7 @@ struct decision {
     const char *workers;    /* the worker profile, as a JSON object */
     struct words variables; /* NAME=value, for the job */
     struct words notices;   /* for the user */
+    unsigned queue_line;    /* where a hook set the queue; 0 if none did */
     bool hook_failed;       /* the refusal is a fault in the policy, so it belongs in the log */
 };
 

@@ -3,6 +3,7 @@
 #define NODESPEC_QUEUE_H
 
 #include "lib/plan/plan.h"
+#include "lib/policy/submitter.h"
 
 enum { QUEUE_MAX_COUNT = 4096 };
 
@@ -35,15 +36,13 @@ static inline struct queue queue_open(const char *name)
     return (struct queue){.name = name, .enabled = true, .started = true};
 }
 
+/* Whether a queue of that name can be added to count others. */
+int queue_check_new(const char *name, size_t count, struct errmsg *err);
+
 /* Where the queue's jobs run: the partition it names, else the one of its name, else the default
  * one. If there is none, returns NULL and fills err. */
 const struct partition *queue_partition(const struct queue *queue,
                                         const struct inventory *inventory, struct errmsg *err);
-
-struct submitter {
-    const char *user;
-    struct words groups;
-};
 
 /* Whether the queue is enabled, and takes this kind of job from this user. routed says that the
  * job comes from another queue. */
@@ -57,6 +56,8 @@ int queue_check_limits(const struct queue *queue, const struct queue *server,
  * limit becomes that limit. The values are borrowed. */
 void queue_fill_defaults(const struct queue *queue, const struct queue *server,
                          struct resources *resources);
+/* Whether a value came from a queue or the server. */
+bool resource_is_default(const struct resource *resource);
 /* The queue's minimum or maximum, or else the server's. Its text is NULL if neither has one. */
 const struct resource *queue_limit(const struct queue *queue, const struct queue *server,
                                    enum resource_id id, bool maximum);

@@ -1,0 +1,215 @@
+/* apply.c: what the policy decides about one job. */
+#include "lib/policy/model.h"
+
+#include "lib/util/text.h"
+
+#include <string.h>
+
+/* Routes can share queues, so their number is not bounded by the number of queues. */
+enum { ROUTE_MAX_TRIES = 1024 };
+
+struct journey {
+    const struct policy *policy;
+    const struct inventory *inventory;
+    const struct submitter *who;
+    const struct request *request;
+    unsigned tries;
+    struct queue queue; /* the last one tried */
+};
+
+static int check_with_defaults(struct journey *journey, struct errmsg *err)
+{
+    struct resources resources = journey->request->resources;
+
+    queue_fill_defaults(&journey->queue, &journey->policy->server, &resources);
+    return queue_check_limits(&journey->queue, &journey->policy->server, &resources, err);
+}
+
+static int enter(struct journey *journey, const char *name, bool routed, struct errmsg *err)
+{
+    if (policy_find_queue(journey->policy, journey->inventory, name, &journey->queue, err) < 0)
+        return -1;
+    return queue_check_access(&journey->queue, &journey->policy->server, journey->who,
+                              journey->request, routed, err);
+}
+
+/* As in Torque, a routing queue's defaults play no part. The server's limits are left to the last
+ * queue, whose own may be wider. */
+static int check_router(const struct journey *journey, struct errmsg *err)
+{
+    static const struct queue no_server;
+
+    if (!journey->queue.started)
+        return errmsg_set(err, STATUS_NO_ROUTE,
+                          "queue %s: is not started, so it routes no jobs; choose another with -q",
+                          journey->queue.name);
+    return queue_check_limits(&journey->queue, &no_server, &journey->request->resources, err);
+}
+
+static void add_reason(struct builder *reasons, const struct errmsg *refusal)
+{
+    const char *fix = strrchr(refusal->text, ';');
+
+    if (reasons->length < sizeof refusal->text / 2)
+        builder_printf(reasons, "%s%.*s", reasons->length ? " / " : "",
+                       fix ? (int)(fix - refusal->text) : 200, refusal->text);
+}
+
+/* Leaves journey->queue at the first destination that takes the job. */
+// NOLINTNEXTLINE(misc-no-recursion): at most POLICY_MAX_ROUTE deep
+static int route(struct journey *journey, struct errmsg *err)
+{
+    const struct words destinations = journey->queue.route;
+    const char *name = journey->queue.name;
+    struct builder reasons = {0};
+    bool taken = false;
+
+    if (check_router(journey, err) < 0)
+        return -1;
+    for (size_t i = 0; !taken && i < destinations.count && journey->tries < ROUTE_MAX_TRIES; i++) {
+        journey->tries++;
+        taken = enter(journey, destinations.item[i], true, err) == 0 &&
+                (journey->queue.routing ? route : check_with_defaults)(journey, err) == 0;
+        if (!taken && err->status == STATUS_FAILED) {
+            builder_discard(&reasons);
+            return -1;
+        }
+        if (!taken)
+            add_reason(&reasons, err);
+    }
+    if (!taken)
+        errmsg_format(err, STATUS_NO_ROUTE,
+                      "queue %s: no destination takes the job (%.640s); change the request, or "
+                      "choose another queue with -q",
+                      name, reasons.text ? reasons.text : "it has none");
+    builder_discard(&reasons);
+    return taken ? 0 : -1;
+}
+
+static int keep(struct pool *pool, const char **text, struct errmsg *err)
+{
+    if (!*text)
+        return 0;
+    *text = pool_strdup(pool, *text);
+    return *text ? 0 : errmsg_nomem(err);
+}
+
+/* Takes the request from its queue to the one where it stays, and gives it the defaults there. */
+static int travel(struct journey *journey, struct request *request, bool moved,
+                  struct decision *decision, struct errmsg *err)
+{
+    for (enum resource_id id = 0; moved && id < RES_COUNT; id++)
+        if (resource_is_default(&request->resources.item[id]))
+            request->resources.item[id] = (struct resource){0};
+    if (enter(journey, request->queue, moved, err) < 0)
+        return -1;
+    if (!moved)
+        decision->first_queue = journey->queue.name;
+    if (journey->queue.routing && route(journey, err) < 0)
+        return -1;
+    request->queue = journey->queue.name;
+    queue_fill_defaults(&journey->queue, &journey->policy->server, &request->resources);
+    return 0;
+}
+
+static const struct partition *choose_partition(const struct journey *journey, struct errmsg *err)
+{
+    const char *wanted = journey->request->resources.item[RES_PARTITION].text;
+    const struct queue *queue = &journey->queue;
+    const struct partition *partition;
+    struct nearest nearest = {.word = wanted};
+
+    if (!wanted)
+        return queue_partition(queue, journey->inventory, err);
+    if (queue->partition && strcmp(queue->partition, wanted) != 0) {
+        errmsg_format(err, STATUS_BAD_VALUE,
+                      "partition: %s requested, but queue %s runs in partition %s; remove "
+                      "partition=, or choose another queue with -q",
+                      wanted, queue->name, queue->partition);
+        return NULL;
+    }
+    partition = inventory_partition(journey->inventory, wanted);
+    if (partition)
+        return partition;
+    for (size_t i = 0; i < journey->inventory->partition_count; i++)
+        nearest_offer(&nearest, journey->inventory->partitions[i].name);
+    errmsg_format(err, STATUS_BAD_VALUE, "partition: Slurm has none named %s%s; sinfo lists them",
+                  wanted, nearest.hint);
+    return NULL;
+}
+
+/* Torque lets a job that names no walltime outrun the maximum. Here it gets the maximum, unless the
+ * partition already ends it sooner. */
+static void bound_walltime(const struct journey *journey, const struct partition *partition,
+                           struct resource *walltime)
+{
+    const struct resource *max =
+        queue_limit(&journey->queue, &journey->policy->server, RES_WALLTIME, true);
+
+    if (!walltime->text && max->amount &&
+        (!partition->max_seconds || partition->max_seconds >= max->amount))
+        *walltime = *max;
+}
+
+static int decide(const struct journey *journey, struct request *request, struct decision *decision,
+                  struct errmsg *err)
+{
+    const struct queue *queue = &journey->queue;
+    const char *workers = request->resources.item[RES_WORKERS].text;
+
+    if (queue_check_limits(queue, &journey->policy->server, &request->resources, err) < 0)
+        return -1;
+    decision->partition = choose_partition(journey, err);
+    if (!decision->partition)
+        return -1;
+    bound_walltime(journey, decision->partition, &request->resources.item[RES_WALLTIME]);
+    decision->queue = queue->name;
+    if (text_equal(decision->first_queue, queue->name))
+        decision->first_queue = NULL;
+    decision->qos = queue->qos;
+    decision->account = queue->account;
+    decision->rules = queue->rules;
+    if (!queue->rules.properties)
+        decision->rules.properties = journey->policy->server.rules.properties;
+    decision->stopped = !queue->started;
+    decision->workers = workers ? model_profile(journey->policy, workers, err) : NULL;
+    return workers && !decision->workers ? -1 : 0;
+}
+
+/* Replaces all that is borrowed from the policy with copies. */
+static int keep_all(struct pool *pool, struct resources *resources, struct decision *decision,
+                    struct errmsg *err)
+{
+    const char **texts[] = {&decision->queue,   &decision->first_queue,
+                            &decision->qos,     &decision->account,
+                            &decision->workers, &decision->rules.properties};
+
+    for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+        if (keep(pool, texts[i], err) < 0)
+            return -1;
+    for (enum resource_id id = 0; id < RES_COUNT; id++)
+        if (resource_is_default(&resources->item[id]) &&
+            keep(pool, &resources->item[id].text, err) < 0)
+            return -1;
+    return 0;
+}
+
+int policy_apply(struct policy *policy, struct pool *pool, const struct inventory *inventory,
+                 const struct submitter *who, struct request *request, struct decision *decision,
+                 struct errmsg *err)
+{
+    struct request job = *request;
+    struct journey journey = {
+        .policy = policy, .inventory = inventory, .who = who, .request = &job};
+
+    *decision = (struct decision){0};
+    if (travel(&journey, &job, false, decision, err) < 0 ||
+        (policy->hook_count && hook_run(policy, pool, who, &job, decision, err) < 0) ||
+        (strcmp(job.queue, journey.queue.name) != 0 &&
+         travel(&journey, &job, true, decision, err) < 0) ||
+        decide(&journey, &job, decision, err) < 0 ||
+        keep_all(pool, &job.resources, decision, err) < 0)
+        return -1;
+    request->resources = job.resources;
+    return 0;
+}

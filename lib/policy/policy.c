@@ -1,0 +1,323 @@
+#include "lib/policy/model.h"
+
+#include "lib/policy/store.h"
+#include "lib/util/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static size_t queue_index(const struct policy *policy, const char *name)
+{
+    size_t i = 0;
+
+    while (i < policy->queue_count && strcmp(policy->queues[i]->name, name) != 0)
+        i++;
+    return i;
+}
+
+const struct queue *policy_queue_at(const struct policy *policy, size_t index)
+{
+    return index < policy->queue_count ? policy->queues[index] : NULL;
+}
+
+const struct queue *policy_queue(const struct policy *policy, const char *name)
+{
+    return policy_queue_at(policy, queue_index(policy, name));
+}
+
+static int make_room(struct policy *policy)
+{
+    size_t capacity = 2 * policy->queue_count + 8;
+    struct queue **queues;
+
+    if (policy->queue_count < policy->queue_capacity)
+        return 0;
+    queues = reallocarray(policy->queues, capacity, sizeof(struct queue *));
+    if (!queues)
+        return -1;
+    policy->queues = queues;
+    policy->queue_capacity = capacity;
+    return 0;
+}
+
+struct queue *model_queue(struct policy *policy, const char *name, struct errmsg *err)
+{
+    size_t index = queue_index(policy, name);
+    struct queue *queue;
+
+    if (index < policy->queue_count)
+        return policy->queues[index];
+    if (queue_check_new(name, policy->queue_count, err) < 0)
+        return NULL;
+    queue = pool_array(&policy->pool, 1, sizeof *queue);
+    name = pool_strdup(&policy->pool, name);
+    if (!queue || !name || make_room(policy) < 0) {
+        errmsg_nomem(err);
+        return NULL;
+    }
+    *queue = queue_open(name);
+    policy->queues[policy->queue_count++] = queue;
+    return queue;
+}
+
+const char *model_profile(const struct policy *policy, const char *name, struct errmsg *err)
+{
+    struct nearest nearest = {.word = name};
+
+    for (size_t i = policy->profiles.count; i-- > 0;)
+        if (strcmp(policy->profile_names.item[i], name) == 0)
+            return policy->profiles.item[i];
+    for (size_t i = 0; i < policy->profiles.count; i++)
+        nearest_offer(&nearest, policy->profile_names.item[i]);
+    errmsg_format(err, STATUS_BAD_VALUE,
+                  "workers: there is no profile %.80s%s; name one such as matlab, or one that "
+                  "the site's " POLICY_LUA_FILE " defines",
+                  name, nearest.hint);
+    return NULL;
+}
+
+static int load_store(struct policy *policy, const struct store *store, struct errmsg *err)
+{
+    for (const struct section *section = store->queues; section; section = section->next) {
+        struct queue *queue = model_queue(policy, section->name, err);
+
+        if (!queue)
+            return -1;
+        queue->enabled = queue->started = false; /* as in Torque, until they are set */
+        if (section_apply(section, queue, &policy->pool, err) < 0)
+            return -1;
+    }
+    return section_apply(&store->server, &policy->server, &policy->pool, err);
+}
+
+static int load_queues(struct policy *policy, const char *text, struct errmsg *err)
+{
+    struct pool scratch = {0};
+    struct store store = {.pool = &scratch};
+    int result = store_parse(&store, text, err);
+
+    if (result == 0 && load_store(policy, &store, err) < 0)
+        result = errmsg_prefix(err, POLICY_QUEUES_FILE);
+    pool_release(&scratch);
+    return result;
+}
+
+enum { ROUTE_ON_PATH = POLICY_MAX_ROUTE + 1 };
+
+/* Finds the longest route from a queue. lengths holds what is known so far, plus one. */
+// NOLINTNEXTLINE(misc-no-recursion): at most POLICY_MAX_ROUTE deep
+static int measure_route(const struct policy *policy, size_t index, unsigned depth,
+                         unsigned char *lengths, struct errmsg *err)
+{
+    const struct queue *queue = policy->queues[index];
+    unsigned char longest = 0;
+
+    if (lengths[index] == ROUTE_ON_PATH)
+        return errmsg_set(err, STATUS_FAILED,
+                          "queue %s: its routes lead back to it in a cycle; remove one of them",
+                          queue->name);
+    if (depth + (lengths[index] ? lengths[index] : 1) > POLICY_MAX_ROUTE)
+        return errmsg_set(err, STATUS_FAILED,
+                          "queue %s: is on a route through more than %d queues; shorten it",
+                          queue->name, POLICY_MAX_ROUTE);
+    if (lengths[index])
+        return 0;
+    lengths[index] = ROUTE_ON_PATH;
+    for (size_t i = 0; queue->routing && i < queue->route.count; i++) {
+        size_t next = queue_index(policy, queue->route.item[i]);
+
+        if (next == policy->queue_count)
+            continue;
+        if (measure_route(policy, next, depth + 1, lengths, err) < 0)
+            return -1;
+        if (lengths[next] > longest)
+            longest = lengths[next];
+    }
+    lengths[index] = longest + 1;
+    return 0;
+}
+
+static int complete_one(struct policy *policy, struct queue *queue, struct errmsg *err)
+{
+    const char *workers = queue->defaults.item[RES_WORKERS].text;
+
+    policy->has_lists |= queue->users.enabled || queue->groups.enabled;
+    policy->queue_has_workers |= workers && queue != &policy->server;
+    if (workers && !model_profile(policy, workers, err))
+        return -1;
+    return queue_complete(queue, &policy->pool, err);
+}
+
+static int complete(struct policy *policy, struct errmsg *err)
+{
+    unsigned char lengths[QUEUE_MAX_COUNT] = {0};
+
+    if (complete_one(policy, &policy->server, err) < 0)
+        return errmsg_prefix(err, "server");
+    for (size_t i = 0; i < policy->queue_count; i++) {
+        if (complete_one(policy, policy->queues[i], err) < 0)
+            return errmsg_prefix(err, "queue %s", policy->queues[i]->name);
+        if (measure_route(policy, i, 0, lengths, err) < 0)
+            return -1;
+    }
+    if (policy->hook_count)
+        return sandbox_freeze(policy->sandbox, err);
+    sandbox_destroy(policy->sandbox);
+    policy->sandbox = NULL;
+    return 0;
+}
+
+static int fill(struct policy *policy, const struct policy_source *source, struct errmsg *err)
+{
+    policy->file = pool_strdup(&policy->pool, source->file ? source->file : POLICY_LUA_FILE);
+    if (!policy->file)
+        return errmsg_nomem(err);
+    policy->sandbox = sandbox_create(err);
+    if (!policy->sandbox || load_queues(policy, source->queues, err) < 0 ||
+        script_run(policy, "shipped profiles", shipped_profiles, err) < 0 ||
+        (source->lua && script_run(policy, policy->file, source->lua, err) < 0))
+        return -1;
+    return complete(policy, err);
+}
+
+struct policy *policy_create(const struct policy_source *source, struct errmsg *err)
+{
+    struct policy *policy = calloc(1, sizeof *policy);
+
+    if (!policy) {
+        errmsg_nomem(err);
+        return NULL;
+    }
+    if (fill(policy, source, err) == 0)
+        return policy;
+    policy_destroy(policy);
+    return NULL;
+}
+
+int policy_read(struct pool *pool, const char *folder, const char *draft,
+                struct policy_source *source, struct errmsg *err)
+{
+    const char *queues_path = pool_printf(pool, "%s/" POLICY_QUEUES_FILE, folder);
+    const char *lua_path = draft ? draft : pool_printf(pool, "%s/" POLICY_LUA_FILE, folder);
+    char *queues, *lua;
+
+    if (!queues_path || !lua_path)
+        return errmsg_nomem(err);
+    if (policy_read_file(pool, queues_path, &queues, err) < 0 ||
+        policy_read_file(pool, lua_path, &lua, err) < 0)
+        return -1;
+    if (draft && !lua)
+        return errmsg_set(err, STATUS_FAILED, "%.200s: there is no such file", draft);
+    *source = (struct policy_source){.queues = queues, .lua = lua, .file = basename(lua_path)};
+    return 0;
+}
+
+struct policy *policy_load(const char *folder, const char *draft, struct errmsg *err)
+{
+    struct pool scratch = {0};
+    struct policy_source source;
+    struct policy *policy = NULL;
+
+    if (policy_read(&scratch, folder, draft, &source, err) == 0)
+        policy = policy_create(&source, err);
+    pool_release(&scratch);
+    return policy;
+}
+
+void policy_destroy(struct policy *policy)
+{
+    if (!policy)
+        return;
+    sandbox_destroy(policy->sandbox);
+    pool_release(&policy->pool);
+    free(policy->queues);
+    free(policy);
+}
+
+const char *policy_server(const struct policy *policy)
+{
+    return policy->server.name;
+}
+
+const struct queue *policy_server_settings(const struct policy *policy)
+{
+    return &policy->server;
+}
+
+const struct pathmap *policy_pathmap(const struct policy *policy)
+{
+    return &policy->pathmap;
+}
+
+bool policy_needs_submitter(const struct policy *policy)
+{
+    return policy->hook_count || policy->has_lists;
+}
+
+static int unknown_queue(const struct policy *policy, const struct inventory *inventory,
+                         const char *name, struct errmsg *err)
+{
+    struct nearest nearest = {.word = name};
+
+    for (size_t i = 0; i < policy->queue_count; i++)
+        nearest_offer(&nearest, policy->queues[i]->name);
+    for (size_t i = 0; i < inventory->partition_count; i++)
+        nearest_offer(&nearest, inventory->partitions[i].name);
+    return errmsg_set(err, STATUS_UNKNOWN_QUEUE,
+                      "queue %.80s: Unknown queue%s; qstat -Q lists the queues", name,
+                      nearest.hint);
+}
+
+int policy_find_queue(const struct policy *policy, const struct inventory *inventory,
+                      const char *name, struct queue *queue, struct errmsg *err)
+{
+    const char *wanted = name ? name : policy->server.default_queue;
+    const struct partition *partition = inventory_partition(inventory, wanted);
+    const struct queue *defined;
+
+    if (!wanted && !partition)
+        return errmsg_set(err, STATUS_NO_DEFAULT_QUEUE,
+                          "queue: there is no default queue; name one with -q");
+    defined = policy_queue(policy, wanted ? wanted : partition->name);
+    if (!defined && !partition) {
+        unknown_queue(policy, inventory, wanted, err);
+        return name ? -1 : errmsg_prefix(err, "the server's default_queue");
+    }
+    *queue = defined ? *defined : queue_open(partition->name);
+    return 0;
+}
+
+/* The queue of the partition's name, unless it runs elsewhere; else the first that names it. */
+static const struct queue *partition_queue(const struct policy *policy, const char *partition)
+{
+    const struct queue *queue = policy_queue(policy, partition);
+
+    if (queue && !queue->partition)
+        return queue;
+    if (queue && strcmp(queue->partition, partition) == 0)
+        return queue;
+    for (size_t i = 0; i < policy->queue_count; i++)
+        if (text_equal(policy->queues[i]->partition, partition))
+            return policy->queues[i];
+    return NULL;
+}
+
+int policy_native_workers(const struct policy *policy, struct pool *pool, const char *partition,
+                          const char *name, const char **workers, struct errmsg *err)
+{
+    const char *profile;
+
+    *workers = NULL;
+    if (!name && policy->queue_has_workers && partition) {
+        const struct queue *queue = partition_queue(policy, partition);
+
+        name = queue ? queue->defaults.item[RES_WORKERS].text : NULL;
+    }
+    if (!name)
+        return 0;
+    profile = model_profile(policy, name, err);
+    if (!profile)
+        return -1;
+    *workers = pool_strdup(pool, profile);
+    return *workers ? 0 : errmsg_nomem(err);
+}

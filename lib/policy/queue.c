@@ -1,0 +1,135 @@
+#include "lib/policy/queue.h"
+
+#include "lib/util/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+int queue_check_new(const char *name, size_t count, struct errmsg *err)
+{
+    if (!text_is_name(name))
+        return errmsg_set(err, STATUS_BAD_VALUE,
+                          "\"%.80s\" cannot name a queue; use letters, digits, '_', '-' and '.'",
+                          name);
+    if (count >= QUEUE_MAX_COUNT)
+        return errmsg_set(err, STATUS_FAILED, "queue %s: is over the limit of %d queues", name,
+                          QUEUE_MAX_COUNT);
+    return 0;
+}
+
+const struct partition *queue_partition(const struct queue *queue,
+                                        const struct inventory *inventory, struct errmsg *err)
+{
+    const struct partition *partition =
+        inventory_partition(inventory, queue->partition ? queue->partition : queue->name);
+
+    if (!partition && !queue->partition)
+        partition = inventory_partition(inventory, NULL);
+    if (!partition)
+        errmsg_format(err, STATUS_UNKNOWN_QUEUE,
+                      "queue %s: Slurm has no partition %s%s; an administrator must add it, or "
+                      "give the queue another",
+                      queue->name, queue->partition ? queue->partition : queue->name,
+                      queue->partition ? "" : " and no default one");
+    return partition;
+}
+
+/* Slurm vouches for a user on every host, so the host of an entry is not compared. */
+static bool entry_matches(const char *entry, const char *const *names, size_t count)
+{
+    size_t length = strcspn(entry, "@");
+
+    if (length == 0 || (length == 1 && *entry == '*'))
+        return true;
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(entry, names[i], length) == 0 && !names[i][length])
+            return true;
+    return false;
+}
+
+static bool list_admits(const struct access_list *list, const char *const *names, size_t count)
+{
+    bool admitted = !list->enabled;
+
+    for (size_t i = 0; list->enabled && i < list->names.count; i++) {
+        const char *entry = list->names.item[i];
+
+        if (*entry != '-')
+            admitted = admitted || entry_matches(entry + (*entry == '+'), names, count);
+        else if (entry[1] && entry_matches(entry + 1, names, count))
+            return false;
+    }
+    return admitted;
+}
+
+static bool lists_admit(const struct queue *queue, const struct submitter *who)
+{
+    bool user, group;
+
+    if (!queue->users.enabled && !queue->groups.enabled)
+        return true;
+    user = list_admits(&queue->users, &who->user, who->user != NULL);
+    group = list_admits(&queue->groups, who->groups.item, who->groups.count);
+    if (queue->either_list && queue->users.enabled && queue->groups.enabled)
+        return user || group;
+    return user && group;
+}
+
+static int check_kind(const struct queue *queue, const struct request *request, struct errmsg *err)
+{
+    const char *kinds[] = {request->door == DOOR_INTERACTIVE ? "interactive" : "batch",
+                           request->array_size ? "job_array" : NULL};
+
+    for (size_t i = 0; i < queue->disallowed.count; i++)
+        for (size_t k = 0; k < ARRAY_SIZE(kinds); k++)
+            if (text_equal(queue->disallowed.item[i], kinds[k]))
+                return errmsg_set(err, k ? STATUS_ARRAY_DENIED : STATUS_DENIED,
+                                  "queue %s: takes no %s jobs; choose another queue with -q",
+                                  queue->name, k ? "array" : kinds[k]);
+    return 0;
+}
+
+static int check_array(const struct queue *queue, const struct queue *server, uint32_t size,
+                       struct errmsg *err)
+{
+    const struct {
+        uint32_t limit;
+        int status;
+    } limits[] = {
+        {queue->max_array_size ? queue->max_array_size : server->max_array_size, STATUS_BAD_ARRAY},
+        {queue->max_queuable, STATUS_QUEUE_FULL},
+        {queue->max_user_queuable ? queue->max_user_queuable : server->max_user_queuable,
+         STATUS_USER_QUEUE_FULL},
+    };
+
+    for (size_t i = 0; i < ARRAY_SIZE(limits); i++)
+        if (limits[i].limit && size > limits[i].limit)
+            return errmsg_set(err, limits[i].status,
+                              "queue %s: the array has %" PRIu32 " jobs, but the queue takes at "
+                              "most %" PRIu32 "; submit it in parts",
+                              queue->name, size, limits[i].limit);
+    return 0;
+}
+
+int queue_check_access(const struct queue *queue, const struct queue *server,
+                       const struct submitter *who, const struct request *request, bool routed,
+                       struct errmsg *err)
+{
+    if (!queue->enabled)
+        return errmsg_set(err, STATUS_QUEUE_DISABLED,
+                          "queue %s: is not enabled, so it takes no jobs; choose another with -q",
+                          queue->name);
+    if (queue->route_only && !routed)
+        return errmsg_set(err, STATUS_ROUTE_ONLY,
+                          "queue %s: takes only jobs that are routed to it; submit to a routing "
+                          "queue (qstat -Q lists them)",
+                          queue->name);
+    if (!lists_admit(server, who) || !lists_admit(queue, who))
+        return errmsg_set(err, STATUS_DENIED,
+                          "queue %s: its lists of users and groups do not admit %.80s; choose "
+                          "another with -q, or ask an administrator",
+                          queue->name, who->user ? who->user : "you");
+    if (check_kind(queue, request, err) < 0)
+        return -1;
+    return check_array(queue, server, request->array_size, err);
+}

@@ -1,0 +1,58 @@
+/* setting.h: the one table of what can be set on a queue or the server, by qmgr or from Lua. */
+#ifndef NODESPEC_SETTING_H
+#define NODESPEC_SETTING_H
+
+#include "lib/policy/queue.h"
+
+enum scope { SCOPE_QUEUE = 1, SCOPE_SERVER = 2, SCOPE_BOTH = 3 };
+
+enum setting_kind {
+    SETTING_FLAG,
+    SETTING_CHOICE, /* one of two words, kept as a flag */
+    SETTING_NUMBER,
+    SETTING_NAME,
+    SETTING_LIST,
+    SETTING_PROCS,
+    SETTING_DEFAULTS,
+    SETTING_LIMITS,
+};
+
+struct setting {
+    const char *name; /* in qmgr */
+    const char *key;  /* in Lua; NULL where another key implies it */
+    enum scope scope;
+    enum setting_kind kind;
+    size_t offset;        /* in struct queue */
+    const char *words[2]; /* of a choice: for false and for true */
+    size_t implies;       /* the offset of a flag that the Lua key turns on; 0 for none */
+};
+
+const struct setting *setting_at(size_t index); /* NULL past the last */
+/* Finds qmgr's name, in any letter case, up to any ".resource". NULL if there is none. */
+const struct setting *setting_find(enum scope scope, const char *name);
+
+bool setting_has_resources(const struct setting *setting);
+/* The id of a resource that the setting can hold. Otherwise returns -1 and fills err. */
+int setting_resource(const struct setting *setting, const char *name, struct errmsg *err);
+
+/* A value for a setting. Only a list has other than one item. */
+struct value {
+    const struct setting *setting;
+    enum resource_id resource;
+    struct words items;
+    unsigned line; /* of the Lua policy, or 0 */
+};
+
+/* Checks a value and sets it, with copies in the pool. Its items are left in their usual form. */
+int setting_apply(struct queue *queue, enum scope scope, struct pool *pool, struct value *value,
+                  struct errmsg *err);
+/* Fills value->items with what the queue has, in the pool; none if it is not set. */
+int setting_read(const struct queue *queue, struct pool *pool, struct value *value);
+
+/* The flag that a list from Lua turns on, or NULL. */
+bool *setting_implied_flag(const struct setting *setting, struct queue *queue);
+
+/* Works out what follows from a queue's settings, once all are made. */
+int queue_complete(struct queue *queue, struct pool *pool, struct errmsg *err);
+
+#endif
