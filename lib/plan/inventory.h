@@ -14,6 +14,7 @@ struct node_facts {
     uint32_t threads;     /* CPUs that Slurm hands out together, as one core; 0 means 1 */
     uint32_t gpus;
     uint64_t memory_mb;
+    bool slot_is_core; /* the site gives each task a whole core */
     bool down;
 };
 

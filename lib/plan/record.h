@@ -40,5 +40,10 @@ char *record_for_comment(const struct record *record, const char *comment, struc
 const char *record_in_comment(const char *comment);
 /* Reads the record at the start of text, checking all of it. The result lives in the pool. */
 int record_parse(struct pool *pool, const char *text, struct record *record, struct errmsg *err);
+/* Reads only the fields that come before resources, which is all that a list of jobs needs. They
+ * take the first record_head_length() bytes, and are the same for most jobs of a queue. */
+int record_parse_head(struct pool *pool, const char *text, struct record *record,
+                      struct errmsg *err);
+size_t record_head_length(const char *text);
 
 #endif

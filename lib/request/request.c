@@ -58,6 +58,17 @@ int request_check_name(const char *name, struct errmsg *err)
     return 0;
 }
 
+int request_parse_priority(const char *text, uint32_t *nice, struct errmsg *err)
+{
+    bool lower = *text == '-';
+    uint64_t size;
+
+    if (!text_number(text + (lower || *text == '+'), &size) || size > 1023U + lower)
+        return errmsg_set(err, STATUS_USAGE, "'%.80s' is not a priority; give -1024 to 1023", text);
+    *nice = lower ? (uint32_t)size : 0;
+    return 0;
+}
+
 void request_to_json(const struct request *request, struct json_work *work, json_object *object)
 {
     json_put_number(work, object, "door", request->door);

@@ -56,6 +56,9 @@ struct request {
 
 /* Checks a job's name: clients split qstat's lines at blanks, so it holds none. */
 int request_check_name(const char *name, struct errmsg *err);
+/* Reads the value of -p as Slurm's nice value. A user can only lower a job's priority there, so a
+ * positive one gives 0. */
+int request_parse_priority(const char *text, uint32_t *nice, struct errmsg *err);
 
 void request_to_json(const struct request *request, struct json_work *work, json_object *object);
 /* Checks all that it reads, since anyone can send a request. Strings go in the pool. */

@@ -4,7 +4,7 @@
 
 enum { JSON_MAX_DEPTH = 8 };
 
-json_object *json_parse(const char *text, size_t limit, struct errmsg *err)
+static json_object *parse(const char *text, size_t limit, int flags, struct errmsg *err)
 {
     size_t length = strnlen(text, limit + 1);
     json_tokener *tokener;
@@ -19,7 +19,7 @@ json_object *json_parse(const char *text, size_t limit, struct errmsg *err)
         errmsg_nomem(err);
         return NULL;
     }
-    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+    json_tokener_set_flags(tokener, flags);
     root = json_tokener_parse_ex(tokener, text, (int)length + 1);
     if (!json_object_is_type(root, json_type_object)) {
         errmsg_set(err, STATUS_FAILED, "not a JSON object (%s)",
@@ -30,6 +30,16 @@ json_object *json_parse(const char *text, size_t limit, struct errmsg *err)
     }
     json_tokener_free(tokener);
     return root;
+}
+
+json_object *json_parse(const char *text, size_t limit, struct errmsg *err)
+{
+    return parse(text, limit, JSON_TOKENER_STRICT, err);
+}
+
+json_object *json_parse_start(const char *text, size_t limit, struct errmsg *err)
+{
+    return parse(text, limit, 0, err);
 }
 
 json_object *json_get(struct json_work *work, json_object *object, const char *key, json_type type)

@@ -11,6 +11,8 @@
 /* Parses text that is one JSON object, of at most limit bytes and a small depth. Release the
  * result with json_object_put(). On failure returns NULL and fills err. */
 json_object *json_parse(const char *text, size_t limit, struct errmsg *err);
+/* The same for the object at the start of text, whatever follows it. */
+json_object *json_parse_start(const char *text, size_t limit, struct errmsg *err);
 
 /* Reading and writing go on past a fault and remember it, so that one check at the end is enough.
  * Starts as {.pool = pool}; strings that are read are copied there. */

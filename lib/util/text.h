@@ -9,6 +9,7 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
 #define TEXT_BLANKS " \t"
+#define TEXT_NO_BREAK_SPACE "\xc2\xa0" /* comes with text copied from a web page */
 #define TEXT_DIGITS "0123456789"
 #define TEXT_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 

@@ -1,0 +1,24 @@
+/* input.h: qsub's arguments and script, for each command that takes them. */
+#ifndef NODESPEC_INPUT_H
+#define NODESPEC_INPUT_H
+
+#include "lib/request/options.h"
+
+#include <stdio.h>
+
+struct input {
+    struct options options; /* its request has a name */
+    const char *path;       /* of the script; NULL for the standard input */
+    const char *script;     /* clean; NULL if none was read */
+};
+
+/* Reads the arguments after argv[0], and the script they name. If they name none, a batch job's
+ * script comes from the standard input, provided that use_stdin is set. A fault ends the command.
+ */
+void input_read(int argc, char **argv, bool use_stdin, struct input *input);
+
+/* Reads a stream up to one byte past the limit on scripts, leaving room for script_clean(). Returns
+ * NULL and fills err on failure. */
+char *input_slurp(struct pool *pool, FILE *stream, size_t *length, struct errmsg *err);
+
+#endif

@@ -1,0 +1,197 @@
+#include "lib/plan/planner.h"
+
+#include "lib/request/units.h"
+#include "lib/util/text.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+
+/* Comparing a misspelt name with more than this many would hold up the controller. */
+enum { NEAREST_MAX_NAMES = 2000 };
+
+static int unknown_word(const struct planner *planner, const char *word)
+{
+    const struct inventory *inventory = planner->inventory;
+    struct nearest nearest = {.word = word};
+
+    for (size_t i = 0; i < MIN(inventory->feature_count, NEAREST_MAX_NAMES); i++)
+        nearest_offer(&nearest, inventory->features[i]);
+    for (size_t i = 0; i < MIN(inventory->node_count, NEAREST_MAX_NAMES); i++)
+        nearest_offer(&nearest, inventory->nodes[i].name);
+    return errmsg_set(
+        planner->err, STATUS_EXCEEDS,
+        "%s: no node has the property or name '%.80s'%s; pbsnodes lists those that exist",
+        planner->subject, word, nearest.hint);
+}
+
+/* Torque sites name nodes with their domain more often than Slurm sites do. */
+static const struct node *find_host(const struct inventory *inventory, const char *name)
+{
+    const struct node *node = inventory_node(inventory, name);
+    char label[256];
+
+    if (node || !strchr(name, '.'))
+        return node;
+    snprintf(label, sizeof label, "%.*s", (int)strcspn(name, "."), name);
+    return inventory_node(inventory, label);
+}
+
+static void add_feature(struct need *need, uint32_t feature)
+{
+    size_t at = 0;
+
+    while (at < need->feature_count && need->features[at] < feature)
+        at++;
+    if (at < need->feature_count && need->features[at] == feature)
+        return;
+    memmove(need->features + at + 1, need->features + at,
+            (need->feature_count++ - at) * sizeof feature);
+    need->features[at] = feature;
+}
+
+static int set_host(const struct planner *planner, struct need *need, const struct node *host)
+{
+    if (need->host && need->host != host)
+        return errmsg_set(
+            planner->err, STATUS_EXCEEDS,
+            "%s: one node cannot be both %s and %s; name one, or put '+' between hosts",
+            planner->subject, need->host->name, host->name);
+    need->host = host;
+    return 0;
+}
+
+static int look_up(const struct planner *planner, const struct chunk *chunk, struct need *need)
+{
+    *need = (struct need){
+        .chunk = *chunk,
+        .features = pool_array(planner->pool, chunk->words.count, sizeof *need->features)};
+    if (!need->features)
+        return errmsg_nomem(planner->err);
+    for (size_t i = 0; i < chunk->words.count; i++) {
+        const char *word = chunk->words.item[i];
+        int feature = inventory_feature(planner->inventory, word);
+        const struct node *host = NULL;
+
+        if (feature < 0 || (i == 0 && chunk->host_first))
+            host = find_host(planner->inventory, word);
+        if (!host && feature < 0)
+            return unknown_word(planner, word);
+        if (!host)
+            add_feature(need, (uint32_t)feature);
+        else if (set_host(planner, need, host) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+void need_combine(struct need *need, uint32_t pieces)
+{
+    struct chunk *chunk = &need->chunk;
+
+    chunk->count = 1;
+    chunk->cpus *= pieces;
+    chunk->ranks *= pieces;
+    chunk->gpus = (uint32_t)MIN((uint64_t)chunk->gpus * pieces, SHAPE_MAX_SLOTS);
+    chunk->memory = size_times(chunk->memory, pieces);
+}
+
+/* Puts the one piece of more on the node of need. */
+static int add_up(const struct planner *planner, struct need *need, const struct need *more)
+{
+    struct need sum = *need;
+
+    sum.features =
+        pool_array(planner->pool, need->feature_count + more->feature_count, sizeof *sum.features);
+    if (!sum.features)
+        return errmsg_nomem(planner->err);
+    memcpy(sum.features, need->features, need->feature_count * sizeof *sum.features);
+    for (size_t i = 0; i < more->feature_count; i++)
+        add_feature(&sum, more->features[i]);
+    if (sum.feature_count > SHAPE_MAX_WORDS)
+        return errmsg_set(
+            planner->err, STATUS_EXCEEDS,
+            "%s: one node is asked for more than the limit of %d properties; name fewer",
+            planner->subject, SHAPE_MAX_WORDS);
+    sum.chunk.cpus += more->chunk.cpus;
+    sum.chunk.ranks += more->chunk.ranks;
+    sum.chunk.gpus = MIN(sum.chunk.gpus + more->chunk.gpus, SHAPE_MAX_SLOTS);
+    sum.chunk.memory = size_times(sum.chunk.memory + more->chunk.memory, 1);
+    *need = sum;
+    return more->host ? set_host(planner, need, more->host) : 0;
+}
+
+bool needs_alike(const struct need *a, const struct need *b)
+{
+    if (a->chunk.cpus != b->chunk.cpus || a->chunk.ranks != b->chunk.ranks ||
+        a->chunk.threads != b->chunk.threads || a->chunk.gpus != b->chunk.gpus ||
+        a->chunk.memory != b->chunk.memory || !a->host != !b->host)
+        return false;
+    return a->host ||
+           (a->feature_count == b->feature_count &&
+            memcmp(a->features, b->features, a->feature_count * sizeof *a->features) == 0);
+}
+
+static struct need **slot_of_host(struct planner *planner, const struct node *host)
+{
+    if (!planner->need_of_node)
+        planner->need_of_node =
+            pool_array(planner->pool, planner->inventory->node_count, sizeof(struct need *));
+    return planner->need_of_node ? &planner->need_of_node[host - planner->inventory->nodes] : NULL;
+}
+
+static int add_need(struct planner *planner, struct need *need)
+{
+    struct need *last = planner->need_count ? &planner->needs[planner->need_count - 1] : NULL;
+    enum placement placement = planner->shape.placement;
+    struct need **slot = NULL;
+
+    if (need->host && need->chunk.count > 1 && placement == PLACE_SCATTER)
+        return errmsg_set(planner->err, STATUS_EXCEEDS,
+                          "%s: %.80s asks for %u nodes, but %s is one node; write it like %s:ppn=2",
+                          planner->subject, need->chunk.text, need->chunk.count, need->host->name,
+                          need->host->name);
+    if (need->host || placement == PLACE_PACK)
+        need_combine(need, need->chunk.count);
+    if (last && placement == PLACE_PACK)
+        return add_up(planner, last, need);
+    if (last && !need->host && needs_alike(last, need)) {
+        last->chunk.count += need->chunk.count;
+        return 0;
+    }
+    if (need->host && !(slot = slot_of_host(planner, need->host)))
+        return errmsg_nomem(planner->err);
+    if (slot && *slot)
+        return add_up(planner, *slot, need);
+    if (slot) {
+        *slot = &planner->needs[planner->need_count];
+        planner->named[need->host->class_index]++;
+    }
+    planner->needs[planner->need_count++] = *need;
+    return 0;
+}
+
+int needs_create(struct planner *planner)
+{
+    planner->needs = pool_array(planner->pool, planner->shape.count, sizeof *planner->needs);
+    planner->named =
+        pool_array(planner->pool, planner->inventory->class_count, sizeof *planner->named);
+    if (!planner->needs || !planner->named)
+        return errmsg_nomem(planner->err);
+    for (size_t i = 0; i < planner->shape.count; i++) {
+        struct need need;
+
+        if (look_up(planner, &planner->shape.chunks[i], &need) < 0 || add_need(planner, &need) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+char *need_constraint(const struct planner *planner, const struct need *need)
+{
+    struct builder text = {0};
+
+    for (size_t i = 0; i < need->feature_count; i++)
+        builder_join(&text, "&", planner->inventory->features[need->features[i]]);
+    return builder_finish(&text, planner->pool);
+}
