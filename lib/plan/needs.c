@@ -10,11 +10,12 @@
 /* Comparing a misspelt name with more than this many would hold up the controller. */
 enum { NEAREST_MAX_NAMES = 2000 };
 
-static int unknown_word(const struct planner *planner, const char *word)
+static int unknown_word(struct planner *planner, const char *word)
 {
     const struct inventory *inventory = planner->inventory;
     struct nearest nearest = {.word = word};
 
+    planner->unknown_name = true;
     for (size_t i = 0; i < MIN(inventory->feature_count, NEAREST_MAX_NAMES); i++)
         nearest_offer(&nearest, inventory->features[i]);
     for (size_t i = 0; i < MIN(inventory->node_count, NEAREST_MAX_NAMES); i++)
@@ -61,7 +62,7 @@ static int set_host(const struct planner *planner, struct need *need, const stru
     return 0;
 }
 
-static int look_up(const struct planner *planner, const struct chunk *chunk, struct need *need)
+static int look_up(struct planner *planner, const struct chunk *chunk, struct need *need)
 {
     *need = (struct need){
         .chunk = *chunk,

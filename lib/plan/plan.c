@@ -181,10 +181,11 @@ static int refuse_components(const struct planner *planner)
                           "each index as a job of its own",
                           planner->subject, why);
     if (planner->request->one_job)
-        return errmsg_set(planner->err, STATUS_EXCEEDS,
-                          "%s: with --exclude or --gres this must be one Slurm job, which it "
-                          "cannot be: %s; drop that option, or use qsub",
-                          planner->subject, why);
+        return errmsg_set(
+            planner->err, STATUS_EXCEEDS,
+            "%s: with --exclude, --gres or --test-only this must be one Slurm job, which it "
+            "cannot be: %s; drop that option, or use qsub",
+            planner->subject, why);
     return errmsg_set(planner->err, STATUS_EXCEEDS,
                       "%s: sbatch can submit only one Slurm job, which this cannot be: %s; submit "
                       "it with qsub or nodespec-sbatch",
@@ -224,6 +225,24 @@ static int plan_components(struct planner *planner, struct plan *plan)
     return 0;
 }
 
+/* srun fails on finding memory for each node in one component's variables and for each CPU in
+ * another's. */
+static void agree_on_memory(const struct planner *planner, struct plan *plan)
+{
+    bool per_node = false;
+
+    for (size_t g = 0; g < plan->count; g++)
+        per_node |= plan->components[g].memory.mb && !plan->components[g].memory.per_cpu;
+    for (size_t g = 0; per_node && g < plan->count; g++) {
+        struct component *component = &plan->components[g];
+        struct memory_rule rule =
+            component->memory.mb ? component->memory : planner->partition->default_memory;
+
+        if (rule.per_cpu)
+            component->memory = (struct memory_rule){rule.mb * component->extent.cpus, false};
+    }
+}
+
 static int plan_fixed(struct planner *planner, const struct plan_rules *rules, struct plan *plan)
 {
     const struct request *request = planner->request;
@@ -248,6 +267,7 @@ static int plan_fixed(struct planner *planner, const struct plan_rules *rules, s
         plan->order = planner->order;
         plan->order_count = planner->order_count;
     }
+    agree_on_memory(planner, plan);
     plan->tight = planner->tight;
     return 0;
 }
@@ -289,8 +309,10 @@ int plan_create(struct pool *pool, const struct request *request, const struct p
     planner.subject = resource_name(planner.shape.source);
     planner.whole_nodes = partition->exclusive || planner.shape.sharing == SHARE_NONE;
     plan->sharing = planner.shape.sharing;
-    if (check_walltime(&planner) < 0 || needs_create(&planner) < 0)
+    if (check_walltime(&planner) < 0 || needs_create(&planner) < 0) {
+        plan->unknown_name = planner.unknown_name;
         return -1;
+    }
     if (planner.shape.placement == PLACE_FREE && planner.need_count == 1 &&
         planner.needs[0].chunk.count > 1)
         floating = plan_floating(&planner, plan);

@@ -52,7 +52,8 @@ struct plan {
     struct span *order; /* none if the node file lists the components in turn */
     size_t order_count;
     enum sharing sharing;
-    bool tight; /* a few more nodes going down could make its components starve each other */
+    bool unknown_name; /* after a refusal: it was for a host or property that the inventory lacks */
+    bool tight;        /* a few more nodes going down could make its components starve each other */
 };
 
 /* Plans a resolved request in a partition of the inventory. The plan lives in the pool, and keeps

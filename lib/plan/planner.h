@@ -50,7 +50,7 @@ struct planner {
     size_t group_count;
     struct span *order;
     size_t order_count;
-    bool tight;
+    bool tight, unknown_name;
 };
 
 int needs_create(struct planner *planner);

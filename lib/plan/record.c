@@ -89,8 +89,9 @@ char *record_for_node(const struct record *record, struct pool *pool, struct err
     struct record lean = *record;
 
     resources_clear_shape(&lean.resources);
-    lean.attributes =
-        (struct attributes){.text[ATTR_INTERACTIVE] = record->attributes.text[ATTR_INTERACTIVE]};
+    for (int id = 0; id < ATTR_COUNT; id++)
+        if (id != ATTR_INTERACTIVE && id != ATTR_PRO_ARRAY)
+            lean.attributes.text[id] = NULL;
     return checked(encode(&lean, pool), RECORD_MAX_TEXT, err);
 }
 

@@ -15,13 +15,21 @@ const char *environment_get(const char *const *entries, size_t count, const char
     return NULL;
 }
 
-static bool is_private(const char *entry)
+bool environment_is_private(const char *entry)
 {
-    return text_after(entry, ENV_PREFIX) || text_after(entry, ENV_OPTION) ||
-           text_after(entry, "SLURM_SPANK_" ENV_OPTION);
+    switch (*entry) {
+    case 'N':
+        return text_after(entry, ENV_PREFIX);
+    case 'S':
+        return text_after(entry, "SLURM_SPANK_" ENV_OPTION);
+    case '_':
+        return text_after(entry, ENV_OPTION);
+    default:
+        return false;
+    }
 }
 
-bool environment_is_ours(const char *entry)
+static bool describes_job(const char *entry)
 {
     static const char *const names[] = {
         "ARRAYID=", "ARRAY_ID=", "ARRAY_INDEX=", "ENVIRONMENT=", "GPUFILE=",   "JOBID=",
@@ -33,7 +41,7 @@ bool environment_is_ours(const char *entry)
     for (size_t i = 0; name && i < ARRAY_SIZE(names); i++)
         if (text_after(name, names[i]))
             return true;
-    return is_private(entry);
+    return environment_is_private(entry);
 }
 
 bool environment_is_heterogeneous(const char *entry)
@@ -64,5 +72,5 @@ bool inherited_has(const struct inherited *inherited, const char *entry)
     for (size_t i = 0; i < inherited->count; i++)
         if (strcmp(entry, inherited->defaults[i]) == 0)
             return true;
-    return inherited->from_our_job ? environment_is_ours(entry) : is_private(entry);
+    return inherited->from_our_job ? describes_job(entry) : environment_is_private(entry);
 }

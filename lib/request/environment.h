@@ -14,11 +14,17 @@
 #define ENV_JOB ENV_PREFIX "JOB"
 /* Asks the SPANK plugin to treat a step as the job's first task, for qsub -I. */
 #define ENV_START ENV_PREFIX "START"
+/* With it, qsub passes each of salloc's variables behind this prefix, as srun changes the real
+ * ones. */
+#define ENV_START_SAVED ENV_START "_"
 /* Present if the job has GPUs, whose numbers the SPANK plugin then fetches. */
 #define ENV_GPUS ENV_PREFIX "GPUS"
 /* Where we give NAME a default, ENV_DEFAULT NAME holds the same value. While the two agree the
  * value is ours to replace; once they differ it is the user's. */
 #define ENV_DEFAULT ENV_PREFIX "DEFAULT_"
+
+/* The variables of the submitter that a job gets as PBS_O_NAME. */
+#define ENV_ORIGINS "HOME", "LANG", "LOGNAME", "MAIL", "PATH", "SHELL", "TZ"
 
 /* The value of a variable in a list of NAME=value entries, or NULL. */
 const char *environment_get(const char *const *entries, size_t count, const char *name);
@@ -37,8 +43,8 @@ void inherited_find(struct inherited *inherited, const char *const *entries, siz
  * that describes the job it came from. */
 bool inherited_has(const struct inherited *inherited, const char *entry);
 
-/* Whether an entry is one that we give each job, so that a user's value of it cannot hold. */
-bool environment_is_ours(const char *entry);
+/* Whether an entry is one of our own variables, or carries one of our options. */
+bool environment_is_private(const char *entry);
 /* Whether an entry describes the components of a heterogeneous job. */
 bool environment_is_heterogeneous(const char *entry);
 

@@ -195,6 +195,7 @@ static int read_array(struct reader *reader, const char *value)
     if (array_parse(reader->pool, value, options->setting['J'], &options->array, reader->err) < 0)
         return -1;
     options->request.array_size = options->array.size;
+    options->request.attributes.text[ATTR_PRO_ARRAY] = options_value(options, 'J');
     return record(reader, ATTR_ARRAY_REQUEST, value);
 }
 

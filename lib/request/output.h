@@ -4,6 +4,10 @@
 
 #include "lib/request/options.h"
 
+#define OUTPUT_UNKNOWN_FOLDER                                                                      \
+    "the folder's name holds the job's id, queue or host, so it cannot be checked at submission; " \
+    "put that in the file's name"
+
 struct output_context {
     const char *name;
     const char *folder;           /* where a relative path starts */

@@ -12,6 +12,7 @@ static const char *const attribute_names[ATTR_COUNT] = {
     [ATTR_PRIORITY] = "Priority",
     [ATTR_CHECKPOINT] = "Checkpoint",
     [ATTR_ARRAY_REQUEST] = "job_array_request",
+    [ATTR_PRO_ARRAY] = "array_indices_submitted",
     [ATTR_PROJECT] = "project",
     [ATTR_GROUP_LIST] = "group_list",
     [ATTR_UMASK] = "umask",

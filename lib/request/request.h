@@ -21,6 +21,7 @@ enum attribute_id {
     ATTR_PRIORITY,
     ATTR_CHECKPOINT,
     ATTR_ARRAY_REQUEST,
+    ATTR_PRO_ARRAY, /* the same, and set only by PBS Pro's -J */
     ATTR_PROJECT,
     ATTR_GROUP_LIST,
     ATTR_UMASK,

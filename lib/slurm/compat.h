@@ -15,6 +15,13 @@ typedef hostlist_t *slurm_hosts;
 typedef hostlist_t slurm_hosts;
 #endif
 
+/* How a job descriptor names a generic resource. */
+#if SLURM_SINCE(23, 11)
+#define GRES_PREFIX "gres/"
+#else
+#define GRES_PREFIX "gres:"
+#endif
+
 /* Every release exports these, and declares them only in its private headers. Slurm frees the
  * strings in a job descriptor, so they must come from its allocator, which never returns NULL. */
 extern slurm_conf_t slurm_conf;

@@ -1,0 +1,17 @@
+plugin_LTLIBRARIES += plugins/job_submit_nodespec.la
+plugins_job_submit_nodespec_la_SOURCES = \
+	plugins/job_submit/descriptor.c plugins/job_submit/descriptor.h \
+	plugins/job_submit/job_submit.c \
+	plugins/job_submit/native.c plugins/job_submit/native.h \
+	plugins/job_submit/plain_sbatch.c plugins/job_submit/plain_sbatch.h \
+	plugins/job_submit/snapshot.c plugins/job_submit/snapshot.h \
+	plugins/job_submit/submission.c plugins/job_submit/submission.h \
+	$(SITE_SOURCES)
+plugins_job_submit_nodespec_la_LIBADD = lib/libresolve.la lib/libpolicy.la lib/libworkers.la \
+	lib/libslurmio.la lib/libplan.la lib/librequest.la lib/libutil.la
+
+# Slurm's symbols come from the daemon that loads a plugin, so neither plugin links libslurm.
+# nodelete: joining our threads would freeze the controller, and unloading their code would crash it.
+plugins_job_submit_nodespec_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -Wl,-z,nodelete \
+	-export-symbols $(top_srcdir)/plugins/job_submit/exports
+EXTRA_DIST += plugins/job_submit/exports

@@ -7,11 +7,13 @@
 #include "lib/util/pool.h"
 
 #include <stdint.h>
+#include <sys/types.h>
 
-enum jobfile { JOBFILE_NODES, JOBFILE_GPUS, JOBFILE_WORKERS, JOBFILE_COUNT };
+/* The job's user owns JOBFILE_TASKS, pbsdsh's counter, and can only read the others. */
+enum jobfile { JOBFILE_NODES, JOBFILE_GPUS, JOBFILE_WORKERS, JOBFILE_TASKS, JOBFILE_COUNT };
 
 /* As root. A failure is kept for jobfiles_write() to report, as failing here drains the node. */
-void jobfiles_create(const char *folder, uint32_t job, uint32_t step);
+void jobfiles_create(const char *folder, uint32_t job, uint32_t step, uid_t user);
 /* As the user. Writes and discards content. Returns the file's path, or NULL and fills err. */
 const char *jobfiles_write(enum jobfile file, struct builder *content, struct errmsg *err);
 /* As root: the files that this process made, and all that a job has left in a folder. */

@@ -17,6 +17,8 @@ struct task {
     size_t node; /* this node's position in the layout */
 };
 
+/* Its NAME=value entries, borrowed until a variable is next set. */
+const char *const *task_entries(const struct task *task, size_t *count);
 /* The task's value of a variable, in its pool; NULL if it has none. */
 const char *task_get(struct task *task, const char *name);
 void task_set(struct task *task, const char *name, const char *format, ...)

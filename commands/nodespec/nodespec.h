@@ -1,0 +1,9 @@
+/* nodespec.h: the subcommands of nodespec. Each gets the arguments from its own name on, and
+ * returns the exit status. */
+#ifndef NODESPEC_NODESPEC_H
+#define NODESPEC_NODESPEC_H
+
+int parse_main(int argc, char **argv);
+int lint_main(int argc, char **argv);
+
+#endif

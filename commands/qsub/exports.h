@@ -1,0 +1,14 @@
+/* exports.h: the variables that qsub gives a job. A fault ends the command. */
+#ifndef NODESPEC_EXPORTS_H
+#define NODESPEC_EXPORTS_H
+
+#include "commands/qsub/places.h"
+
+/* Those of -v, as NAME=value, added to entries. */
+void exports_named(const struct options *options, struct words *entries);
+/* All of them, as NAME=value with each name once. */
+struct words exports_all(const struct options *options, const struct places *places);
+/* Adds or replaces an entry. */
+void exports_put(struct words *entries, const char *entry);
+
+#endif

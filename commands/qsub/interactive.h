@@ -1,0 +1,13 @@
+/* interactive.h: qsub -I. salloc holds the job, and srun gives the shell on its first node. */
+#ifndef NODESPEC_INTERACTIVE_H
+#define NODESPEC_INTERACTIVE_H
+
+#include "commands/common/input.h"
+#include "commands/qsub/client.h"
+#include "commands/qsub/places.h"
+
+/* client has the options that batch jobs have too. Returns the shell's exit status. */
+int interactive_run(const struct input *input, const struct places *places, struct words *variables,
+                    struct client *client);
+
+#endif

@@ -1,0 +1,13 @@
+/* scheduling.h: those of qsub's options that Slurm has options of its own for. */
+#ifndef NODESPEC_SCHEDULING_H
+#define NODESPEC_SCHEDULING_H
+
+#include "lib/request/options.h"
+#include "lib/request/sbatch_options.h"
+
+/* Adds them to argv, for sbatch or for an interactive job salloc, leaving out each that the user
+ * gave in own. It checks that the jobs of a dependency exist. A fault ends the command. */
+void scheduling_arguments(const struct options *options, const struct sbatch_options *own,
+                          struct words *argv);
+
+#endif

@@ -1,0 +1,210 @@
+#include "plugins/job_submit/descriptor.h"
+
+#include "lib/request/environment.h"
+#include "lib/util/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void descriptor_set(char **field, const char *text)
+{
+    char *old = *field;
+
+    *field = slurm_xstrdup(text);
+    slurm_xfree((void **)&old);
+}
+
+static void *resize(void *memory, size_t count, size_t size)
+{
+    return slurm_xrecalloc(&memory, count, size, true, false, __FILE__, __LINE__, __func__);
+}
+
+/* Closes the gaps where entries were freed. */
+static void compact(char **entries, uint32_t *count)
+{
+    uint32_t kept = 0;
+
+    for (uint32_t i = 0; i < *count; i++) {
+        char *entry = entries[i];
+
+        entries[i] = NULL;
+        if (entry)
+            entries[kept++] = entry;
+    }
+    *count = kept;
+}
+
+static void put_variable(job_desc_msg_t *job, const char *name, size_t length, const char *value)
+{
+    size_t size = value ? length + strlen(value) + 2 : 0;
+
+    if (!job->environment)
+        return;
+    for (uint32_t i = 0; i < job->env_size; i++)
+        if (job->environment[i] && strncmp(job->environment[i], name, length) == 0 &&
+            job->environment[i][length] == '=')
+            descriptor_set(&job->environment[i], NULL);
+    compact(job->environment, &job->env_size);
+    if (!value)
+        return;
+    job->environment = resize(job->environment, (size_t)job->env_size + 2, sizeof(char *));
+    job->environment[job->env_size] = resize(NULL, size, 1);
+    snprintf(job->environment[job->env_size++], size, "%.*s=%s", (int)length, name, value);
+    job->environment[job->env_size] = NULL;
+}
+
+void descriptor_setenv(job_desc_msg_t *job, const char *name, const char *value)
+{
+    put_variable(job, name, strlen(name), value);
+}
+
+void descriptor_put_variables(job_desc_msg_t *job, const struct words *variables)
+{
+    for (size_t i = 0; i < variables->count; i++) {
+        const char *entry = variables->item[i], *equals = strchr(entry, '=');
+
+        if (equals)
+            put_variable(job, entry, (size_t)(equals - entry), equals + 1);
+    }
+}
+
+/* Slurm writes each '-' of an option's name as '_'. */
+const char *descriptor_option(const job_desc_msg_t *job, const char *name)
+{
+    for (uint32_t i = 0; i < job->spank_job_env_size; i++) {
+        const char *entry =
+            job->spank_job_env[i] ? text_after(job->spank_job_env[i], ENV_OPTION) : NULL;
+        size_t n = 0;
+
+        while (entry && name[n] && entry[n] == (name[n] == '-' ? '_' : name[n]))
+            n++;
+        if (entry && !name[n] && entry[n] == '=')
+            return entry + n + 1;
+    }
+    return NULL;
+}
+
+static void strip(char **entries, uint32_t *count, bool plain)
+{
+    struct inherited inherited;
+
+    inherited_find(&inherited, (const char *const *)entries, *count);
+    /* Ours go last, as inherited points into them. */
+    for (int ours = 0; ours <= 1; ours++, inherited.count = 0) {
+        for (uint32_t i = 0; i < *count; i++) {
+            if (!entries[i] || (text_after(entries[i], ENV_PREFIX) != NULL) != ours)
+                continue;
+            if (inherited_has(&inherited, entries[i]) ||
+                (plain && inherited.from_our_job && environment_is_heterogeneous(entries[i])))
+                descriptor_set(&entries[i], NULL);
+        }
+    }
+    compact(entries, count);
+}
+
+/* Every native job comes through here, and nearly all have nothing of ours. */
+static bool has_ours(char *const *entries, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (entries[i] && environment_is_private(entries[i]))
+            return true;
+    return false;
+}
+
+void descriptor_strip(job_desc_msg_t *job)
+{
+    if (has_ours(job->spank_job_env, job->spank_job_env_size))
+        strip(job->spank_job_env, &job->spank_job_env_size, false);
+    if (has_ours(job->environment, job->env_size))
+        strip(job->environment, &job->env_size, job->het_job_offset == NO_VAL);
+}
+
+bool descriptor_has_geometry(const job_desc_msg_t *job, const struct geometry *geometry)
+{
+    return job->num_tasks == geometry->tasks &&
+           (!geometry->nodes || job->min_nodes == geometry->nodes) &&
+           (!geometry->tasks_per_node || job->ntasks_per_node == geometry->tasks_per_node) &&
+           (!geometry->cpus_per_task || job->cpus_per_task == geometry->cpus_per_task);
+}
+
+void descriptor_shape(job_desc_msg_t *job, const struct component *component, enum sharing sharing)
+{
+    const struct geometry *geometry = &component->geometry;
+    const struct extent *extent = &component->extent;
+    char gpus[32];
+
+    job->min_nodes = job->max_nodes = geometry->nodes ? geometry->nodes : NO_VAL;
+    job->num_tasks = geometry->tasks;
+    job->ntasks_per_node = geometry->tasks_per_node ? (uint16_t)geometry->tasks_per_node : NO_VAL16;
+    job->cpus_per_task = geometry->cpus_per_task ? (uint16_t)geometry->cpus_per_task : NO_VAL16;
+    job->pn_min_cpus = job->cpus_per_task;
+    job->min_cpus = extent->units * extent->cpus;
+    job->bitflags = (job->bitflags & ~(uint64_t)JOB_CPUS_SET) | JOB_NTASKS_SET |
+                    (geometry->cpus_per_task ? JOB_CPUS_SET : 0);
+    if (component->memory.mb)
+        job->pn_min_memory = component->memory.mb | (component->memory.per_cpu ? MEM_PER_CPU : 0);
+    if (sharing != SHARE_ANY)
+        job->shared = sharing == SHARE_NONE ? JOB_SHARED_NONE : JOB_SHARED_USER;
+    descriptor_set(&job->features, component->features);
+    descriptor_set(&job->batch_features, component->batch_features);
+    descriptor_set(&job->req_nodes, component->hosts);
+    if (component->excluded)
+        descriptor_set(&job->exc_nodes, component->excluded);
+    if (extent->gpus) {
+        snprintf(gpus, sizeof gpus, GRES_PREFIX "gpu:%u", extent->gpus);
+        descriptor_set(extent->floating ? &job->tres_per_task : &job->tres_per_node, gpus);
+    }
+}
+
+static void set_count(job_desc_msg_t *job, const char *name, uint32_t count)
+{
+    char text[16];
+
+    snprintf(text, sizeof text, "%u", count);
+    descriptor_setenv(job, name, count ? text : NULL);
+}
+
+void descriptor_tell_srun(job_desc_msg_t *job, const struct component *component)
+{
+    const struct extent *extent = &component->extent;
+    struct geometry geometry = component->geometry;
+
+    /* A floating unit is one task to the scheduler, which keeps it on one node, but not to srun. */
+    if (extent->floating && extent->cpus % extent->ranks == 0) {
+        geometry.tasks *= extent->ranks;
+        geometry.cpus_per_task = extent->ranks > 1 ? 0 : geometry.cpus_per_task;
+    }
+    set_count(job, "SLURM_NTASKS", geometry.tasks);
+    set_count(job, "SLURM_NPROCS", geometry.tasks);
+    set_count(job, "SLURM_NTASKS_PER_NODE", geometry.tasks_per_node);
+    set_count(job, "SLURM_CPUS_PER_TASK", geometry.cpus_per_task);
+}
+
+int descriptor_record_variables(const struct record *record, struct pool *pool,
+                                struct words *variables, struct errmsg *err)
+{
+    const char *text = record_for_node(record, pool, err);
+    bool gpus = false;
+
+    if (!text)
+        return -1;
+    for (size_t i = 0; i < record->extent_count; i++)
+        gpus |= record->extents[i].gpus > 0;
+    if (words_add(variables, pool, pool_printf(pool, RECORD_VARIABLE "=%s", text)) < 0 ||
+        (gpus && words_add(variables, pool, ENV_GPUS "=1") < 0))
+        return errmsg_nomem(err);
+    return 0;
+}
+
+int descriptor_attach_record(job_desc_msg_t *job, const struct record *record, struct pool *pool,
+                             struct errmsg *err)
+{
+    const char *comment = record_for_comment(record, job->admin_comment, pool, err);
+    struct words variables = {0};
+
+    if (!comment || descriptor_record_variables(record, pool, &variables, err) < 0)
+        return -1;
+    descriptor_set(&job->admin_comment, comment);
+    descriptor_put_variables(job, &variables);
+    return 0;
+}

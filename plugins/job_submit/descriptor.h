@@ -1,0 +1,32 @@
+/* descriptor.h: reads and writes Slurm's description of a job, in Slurm's memory. */
+#ifndef NODESPEC_DESCRIPTOR_H
+#define NODESPEC_DESCRIPTOR_H
+
+#include "lib/plan/record.h"
+#include "lib/slurm/compat.h"
+
+/* Replaces a string field with a copy of text, which may be NULL. */
+void descriptor_set(char **field, const char *text);
+/* Sets a variable, or with a NULL value removes it. A job of salloc or srun has none. */
+void descriptor_setenv(job_desc_msg_t *job, const char *name, const char *value);
+
+/* The value of one of our SPANK options, or NULL. Borrowed until descriptor_strip(). */
+const char *descriptor_option(const job_desc_msg_t *job, const char *name);
+/* Removes our options, and all variables that the job has from a job of ours that submitted it. */
+void descriptor_strip(job_desc_msg_t *job);
+
+/* Whether the client gave the counts that it needs to set srun's variables right. */
+bool descriptor_has_geometry(const job_desc_msg_t *job, const struct geometry *geometry);
+void descriptor_shape(job_desc_msg_t *job, const struct component *component, enum sharing sharing);
+/* Sets the variables from which srun takes its counts in a job of one component. */
+void descriptor_tell_srun(job_desc_msg_t *job, const struct component *component);
+
+/* Adds the variables that carry a record to the SPANK plugin, as NAME=value. */
+int descriptor_record_variables(const struct record *record, struct pool *pool,
+                                struct words *variables, struct errmsg *err);
+void descriptor_put_variables(job_desc_msg_t *job, const struct words *variables);
+/* Puts the record in admin_comment and in the job's variables. */
+int descriptor_attach_record(job_desc_msg_t *job, const struct record *record, struct pool *pool,
+                             struct errmsg *err);
+
+#endif

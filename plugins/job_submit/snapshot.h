@@ -1,0 +1,28 @@
+/* snapshot.h: the inventory, kept current by a thread, as a plugin can make no call to the
+ * controller whose locks it holds. */
+#ifndef NODESPEC_SNAPSHOT_H
+#define NODESPEC_SNAPSHOT_H
+
+#include "lib/plan/inventory.h"
+
+struct snapshot {
+    struct inventory *inventory;
+    uint64_t begun, ended; /* microseconds, on the clock of snapshot_refresh() */
+    unsigned holders;
+};
+
+/* The thread is started once and never joined: see -z nodelete in Makefile.inc. */
+int snapshot_start(void);
+void snapshot_pause(void);
+
+/* NULL until the first is taken. Give it back with snapshot_release(), which accepts NULL. */
+struct snapshot *snapshot_acquire(void);
+void snapshot_release(struct snapshot *snapshot);
+
+/* Asks for a new snapshot soon, and returns the time now. */
+uint64_t snapshot_refresh(void);
+/* Whether waiting for another is pointless: this one was begun after since, unless that is 0, or is
+ * younger than both slack and the pause that the controller is owed between two. */
+bool snapshot_is_fresh(const struct snapshot *snapshot, uint64_t since, uint64_t slack);
+
+#endif

@@ -1,0 +1,93 @@
+#include "plugins/spank/gpus.h"
+
+#include "lib/slurm/compat.h"
+#include "lib/slurm/hostlist.h"
+#include "lib/util/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static job_info_msg_t *components;
+static uint32_t job_id;
+static int fetch_error;
+
+void gpus_fetch(uint32_t job)
+{
+    job_id = job;
+    if (slurm_load_job(&components, job, SHOW_DETAIL | SHOW_ALL) != SLURM_SUCCESS) {
+        components = NULL;
+        fetch_error = errno;
+    }
+}
+
+/* detail is like "gpu:a100:2(IDX:0,2),gpu:k80:1(IDX:3-3)". Returns how many are still wanted. */
+static uint32_t add_lines(const char *detail, const char *host, uint32_t wanted,
+                          struct builder *lines)
+{
+    static const char tag[] = "(IDX:";
+
+    for (const char *item = detail; item && *item;
+         item += strcspn(item, ")"), item += strspn(item, "),")) {
+        char *at = text_after(item, "gpu:") || text_after(item, "gpu(") ? strstr(item, tag) : NULL;
+
+        for (at = at ? at + strlen(tag) - 1 : NULL;
+             at && strchr(":,", *at) && strspn(at + 1, TEXT_DIGITS);) {
+            unsigned long first = strtoul(at + 1, &at, 10),
+                          last = *at == '-' ? strtoul(at + 1, &at, 10) : first;
+
+            for (; first <= last && wanted; first++, wanted--)
+                builder_printf(lines, "%s-gpu%lu\n", host, first);
+        }
+    }
+    return wanted;
+}
+
+/* Fills details, which has an entry for each node of the layout. */
+static int find_details(struct pool *pool, const struct layout *layout, const char **details,
+                        struct errmsg *err)
+{
+    for (uint32_t c = 0; c < components->record_count; c++) {
+        const slurm_job_info_t *job = &components->job_array[c];
+        struct words hosts = {0};
+
+        if (job->job_id != job_id && job->het_job_id != job_id)
+            continue; /* another element of the array */
+        if (job->gres_detail_cnt && job->nodes &&
+            hostlist_expand(pool, job->nodes, &hosts, err) < 0)
+            return -1;
+        for (size_t i = 0; i < hosts.count && i < job->gres_detail_cnt; i++) {
+            long at = layout_find(layout, hosts.item[i]);
+
+            if (at >= 0)
+                details[at] = job->gres_detail_str[i];
+        }
+    }
+    return 0;
+}
+
+int gpus_list(struct pool *pool, const struct layout *layout, struct builder *lines,
+              struct errmsg *err)
+{
+    const char **details = pool_array(pool, layout->count, sizeof *details);
+
+    if (!details)
+        return errmsg_nomem(err);
+    if (components && find_details(pool, layout, details, err) < 0)
+        return -1;
+    for (size_t i = 0; i < layout->count; i++) {
+        const struct layout_node *node = &layout->nodes[i];
+
+        if (node->gpus && !components)
+            return errmsg_set(
+                err, STATUS_FAILED,
+                "cannot ask the controller which GPUs the job has: %s; submit it again",
+                slurm_strerror(fetch_error));
+        if (add_lines(details[i], node->host, node->gpus, lines))
+            return errmsg_set(err, STATUS_FAILED,
+                              "Slurm names fewer than the %u GPUs asked for on %s; an admin should "
+                              "check that gres.conf gives each a File",
+                              node->gpus, node->host);
+    }
+    return 0;
+}

@@ -1,0 +1,162 @@
+#include "plugins/spank/pbs.h"
+
+#include "lib/request/environment.h"
+#include "lib/request/jobid.h"
+#include "lib/slurm/compat.h"
+#include "lib/util/text.h"
+#include "plugins/spank/gpus.h"
+#include "plugins/spank/jobfiles.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+
+static int export_file(struct task *task, const char *name, enum jobfile file,
+                       struct builder *content)
+{
+    const char *path = jobfiles_write(file, content, task->err);
+
+    if (path)
+        task_set(task, name, "%s", path);
+    return path ? 0 : -1;
+}
+
+static int write_files(struct task *task)
+{
+    struct builder lines = {0};
+
+    for (size_t i = 0; i < task->layout.count; i++) {
+        const struct layout_node *node = &task->layout.nodes[i];
+
+        for (uint32_t rank = 0; rank < node->ranks; rank++) {
+            builder_add(&lines, node->host, strlen(node->host));
+            builder_add(&lines, "\n", 1);
+        }
+    }
+    if (export_file(task, "PBS_NODEFILE", JOBFILE_NODES, &lines) < 0)
+        return -1;
+    if (gpus_list(&task->pool, &task->layout, &lines, task->err) < 0) {
+        builder_discard(&lines);
+        return -1;
+    }
+    return export_file(task, "PBS_GPUFILE", JOBFILE_GPUS, &lines);
+}
+
+static void set_identity(struct task *task)
+{
+    const char *name = task_get(task, "SLURM_JOB_NAME"), *server = task->record.server;
+    struct jobid id = {.index = NO_VAL};
+    char text[JOBID_TEXT_SIZE];
+
+    spank_get_item(task->spank, S_JOB_ARRAY_TASK_ID, &id.index);
+    id.form = id.index == NO_VAL || task->record.attributes.text[ATTR_INTERACTIVE] ? JOBID_PLAIN
+                                                                                   : JOBID_ELEMENT;
+    spank_get_item(task->spank, id.form == JOBID_PLAIN ? S_JOB_ID : S_JOB_ARRAY_ID, &id.number);
+    task_set(task, "PBS_JOBID", "%s", jobid_format(id, server, text));
+    task_set(task, "PBS_JOBNAME", "%s", name ? name : "");
+    if (id.form == JOBID_PLAIN)
+        return;
+    task_set(task, "PBS_ARRAYID", "%u", id.index);
+    task_set(task, "PBS_ARRAY_INDEX", "%u", id.index);
+    if (!task->record.attributes.text[ATTR_PRO_ARRAY])
+        task_set(task, "PBS_JOBNAME", "%s-%u", name ? name : "", id.index);
+    id.form = JOBID_ARRAY;
+    task_set(task, "PBS_ARRAY_ID", "%s", jobid_format(id, server, text));
+}
+
+static void copy_variable(struct task *task, const char *name, const char *source)
+{
+    const char *value = task_get(task, source);
+
+    if (name && value)
+        task_set(task, name, "%s", value);
+    task->failed |= !name && errmsg_nomem(task->err);
+}
+
+/* qsub sets these itself. Under sbatch the job's own variables are those of its submission. */
+static void set_origins(struct task *task)
+{
+    static const char *const names[] = {ENV_ORIGINS};
+
+    if (task_get(task, "PBS_O_HOST"))
+        return;
+    for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+        copy_variable(task, pool_printf(&task->pool, "PBS_O_%s", names[i]), names[i]);
+    copy_variable(task, "PBS_O_HOST", "SLURM_SUBMIT_HOST");
+    copy_variable(task, "PBS_O_WORKDIR", "SLURM_SUBMIT_DIR");
+}
+
+static void set_variables(struct task *task)
+{
+    const struct record *record = &task->record;
+    const char *partition = task_get(task, "SLURM_JOB_PARTITION");
+
+    set_identity(task);
+    set_origins(task);
+    task_set(task, "PBS_ENVIRONMENT",
+             record->attributes.text[ATTR_INTERACTIVE] ? "PBS_INTERACTIVE" : "PBS_BATCH");
+    task_set(task, "PBS_VERSION", "TORQUE-" TORQUE_VERSION);
+    task_set(task, "PBS_O_SERVER", "%s", record->server);
+    task_set(task, "PBS_O_QUEUE", "%s", record->first_queue ? record->first_queue : record->queue);
+    task_set(task, "PBS_QUEUE", "%s",
+             partition && !text_equal(partition, record->partition) ? partition : record->queue);
+    task_set(task, "PBS_NP", "%" PRIu64, task->layout.ranks);
+    task_set(task, "PBS_NUM_NODES", "%zu", task->layout.count);
+    task_set(task, "PBS_NUM_PPN", "%u", task->layout.nodes[0].ranks);
+    task_set(task, "PBS_VNODENUM", "0");
+    task_set(task, "PBS_TASKNUM", "1");
+    if (record->resources.item[RES_WALLTIME].text)
+        task_set(task, "PBS_WALLTIME", "%" PRIu64, record->resources.item[RES_WALLTIME].amount);
+}
+
+/* The smaller of two amounts, of which 0 is no limit. */
+static uint64_t tighter(uint64_t a, uint64_t b)
+{
+    return a && b ? MIN(a, b) : MAX(a, b);
+}
+
+/* As in Torque, these hold for each process. Where vmem stands in for mem, Slurm enforces it. */
+static int set_limits(struct task *task)
+{
+    const struct resource *item = task->record.resources.item;
+    const struct {
+        int limit;
+        uint64_t amount;
+    } limits[] = {
+        {RLIMIT_CPU, tighter(item[RES_CPUT].amount, item[RES_PCPUT].amount)},
+        {RLIMIT_AS,
+         tighter(item[RES_PVMEM].amount,
+                 resources_have_memory(&task->record.resources) ? item[RES_VMEM].amount : 0)},
+        {RLIMIT_FSIZE, item[RES_FILE].amount},
+    };
+    int nice = (int)item[RES_NICE].amount;
+
+    for (size_t i = 0; i < ARRAY_SIZE(limits); i++) {
+        struct rlimit limit;
+
+        if (!limits[i].amount)
+            continue;
+        getrlimit(limits[i].limit, &limit);
+        limit.rlim_cur = limit.rlim_max = MIN(limit.rlim_max, limits[i].amount);
+        if (setrlimit(limits[i].limit, &limit) < 0)
+            return errmsg_set(task->err, STATUS_FAILED, "cannot set the job's limits: %s",
+                              strerror(errno));
+    }
+    if (nice && nice > getpriority(PRIO_PROCESS, 0) && setpriority(PRIO_PROCESS, 0, nice) < 0)
+        return errmsg_set(task->err, STATUS_FAILED, "cannot set the job's nice value: %s",
+                          strerror(errno));
+    return 0;
+}
+
+int pbs_prepare(struct task *task)
+{
+    task_set(task, "PBS_NODENUM", "%zu", task->node);
+    if (task->is_first) {
+        set_variables(task);
+        if (write_files(task) < 0)
+            return -1;
+    }
+    return set_limits(task);
+}
