@@ -1,0 +1,12 @@
+# Open OnDemand's Slurm adapter, with nodespec-sbatch in place of sbatch so that apps can pass
+# --nodespec. Copy this to /etc/ood/config/clusters.d, and set the login host and the two paths.
+v2:
+  metadata:
+    title: "Cluster"
+  login:
+    host: "login.example.org"
+  job:
+    adapter: "slurm"
+    bin: "/usr/bin"
+    bin_overrides:
+      sbatch: "/usr/local/bin/nodespec-sbatch"

@@ -1,0 +1,64 @@
+/* compat_jobs.h: what differs between Slurm releases in reading jobs and nodes. */
+#ifndef NODESPEC_COMPAT_JOBS_H
+#define NODESPEC_COMPAT_JOBS_H
+
+#include "lib/slurm/compat.h"
+
+/* Every release exports these, and declares them only in its private headers. */
+int slurm_bit_test(bitstr_t *bits, bitoff_t bit);
+bitoff_t slurm_bit_size(bitstr_t *bits);
+int32_t slurm_bit_set_count(bitstr_t *bits);
+char *slurm_bit_fmt_full(bitstr_t *bits); /* release with slurm_xfree() */
+
+#if SLURM_SINCE(24, 5)
+#define slurm_job_reason_string slurm_job_state_reason_string
+#endif
+const char *slurm_job_reason_string(enum job_state_reason reason);
+
+/* How job_resources_t starts, in every release from 22.05 to 26.05. Since 24.11 no public call
+ * gives a job's CPUs on each node. */
+struct job_resources_start {
+    bitstr_t *core_bitmap, *core_bitmap_used;
+    uint32_t run_count;
+    uint16_t *run_cpus;
+    uint32_t *run_nodes;
+};
+
+static inline int compat_load_job(job_info_msg_t **message, uint32_t number, uint16_t flags)
+{
+#ifdef SLURM_STEP_ID_INITIALIZER
+    slurm_step_id_t id = SLURM_STEP_ID_INITIALIZER;
+
+    id.job_id = number;
+    return slurm_load_job(message, id, flags);
+#else
+    return slurm_load_job(message, number, flags);
+#endif
+}
+
+/* Writes the numbers of the job's cores on one of its nodes, such as 0-1,4, if Slurm tells. */
+static inline void compat_job_cores(const slurm_job_info_t *job, int node, char *text, size_t size)
+{
+    *text = '\0';
+#if SLURM_SINCE(24, 11)
+    (void)job, (void)node, (void)size;
+#else
+    if (((const struct job_resources_start *)job->job_resrcs)->core_bitmap)
+        slurm_job_cpus_allocated_str_on_node_id(text, size, job->job_resrcs, node);
+#endif
+}
+
+static inline uint16_t compat_node_busy_cpus(const node_info_t *node)
+{
+#if SLURM_SINCE(25, 5)
+    return node->alloc_cpus;
+#else
+    uint16_t cpus = 0;
+
+    slurm_get_select_nodeinfo(node->select_nodeinfo, SELECT_NODEDATA_SUBCNT, NODE_STATE_ALLOCATED,
+                              &cpus);
+    return cpus;
+#endif
+}
+
+#endif

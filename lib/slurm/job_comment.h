@@ -1,0 +1,10 @@
+/* job_comment.h: why a job waits, or how it ended, in plain words. */
+#ifndef NODESPEC_JOB_COMMENT_H
+#define NODESPEC_JOB_COMMENT_H
+
+#include "lib/slurm/job_view.h"
+
+/* Adds nothing if there is nothing to say. */
+void job_comment(const struct job_view *view, struct builder *text);
+
+#endif

@@ -1,0 +1,51 @@
+#include "lib/slurm/job_notes.h"
+
+#include "lib/request/units.h"
+#include "lib/util/json.h"
+
+#include <string.h>
+
+#define MARK "nodespec="
+
+enum { COMMENT_MAX = 1024 };
+
+struct job_notes job_notes_read(struct pool *pool, const char *comment)
+{
+    const char *mark = comment ? strstr(comment, MARK "{") : NULL;
+    struct json_work work = {.pool = pool};
+    struct job_notes notes = {0};
+    struct errmsg ignored;
+    json_object *root = mark ? json_parse(mark + strlen(MARK), COMMENT_MAX, &ignored) : NULL;
+
+    if (!root)
+        return notes;
+    notes.queue = json_get_string(&work, root, "queue");
+    notes.partition = json_get_string(&work, root, "partition");
+    notes.walltime = json_get_number(&work, root, "walltime", SECONDS_MAX);
+    notes.account = json_get_string(&work, root, "account");
+    notes.user_hold = json_get_number(&work, root, "user_hold", 1);
+    json_object_put(root);
+    return work.failed ? (struct job_notes){0} : notes;
+}
+
+char *job_notes_write(struct pool *pool, const char *comment, const struct job_notes *notes)
+{
+    const char *own = comment ? comment : "", *mark = strstr(own, MARK "{"), *text;
+    size_t length = mark ? (size_t)(mark - own) : strlen(own);
+    struct json_work work = {.pool = pool};
+    json_object *root = json_object_new_object();
+
+    if (mark && length && own[length - 1] == ' ')
+        length--;
+    json_put_string(&work, root, "queue", notes->queue);
+    json_put_string(&work, root, "partition", notes->partition);
+    json_put_number(&work, root, "walltime", notes->walltime);
+    json_put_string(&work, root, "account", notes->account);
+    json_put_number(&work, root, "user_hold", notes->user_hold);
+    text = json_finish(&work, root);
+    if (!text)
+        return NULL;
+    if (strcmp(text, "{}") == 0)
+        return pool_strndup(pool, own, length);
+    return pool_printf(pool, "%.*s%s" MARK "%s", (int)length, own, length ? " " : "", text);
+}

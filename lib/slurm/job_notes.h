@@ -1,0 +1,23 @@
+/* job_notes.h: what qalter, qmove and qhold changed and Slurm has no field for. The notes follow
+ * the user's own text in the job's comment. The owner can write anything there, so they decide what
+ * is shown and never what is allowed. Later releases must read them: add keys, and change none. */
+#ifndef NODESPEC_JOB_NOTES_H
+#define NODESPEC_JOB_NOTES_H
+
+#include "lib/util/pool.h"
+
+#include <stdint.h>
+
+struct job_notes {
+    const char *queue, *partition; /* the queue holds while the job is in that partition */
+    uint64_t walltime;             /* seconds; holds while it rounds up to Slurm's limit */
+    const char *account;           /* where Slurm, having no database, ignores a change */
+    bool user_hold;                /* lies under a system hold, as Slurm keeps only one */
+};
+
+/* A comment that is NULL, or has no notes that can be read, gives {0}. */
+struct job_notes job_notes_read(struct pool *pool, const char *comment);
+/* The comment with these notes in place of its old ones. NULL if memory runs out. */
+char *job_notes_write(struct pool *pool, const char *comment, const struct job_notes *notes);
+
+#endif

@@ -1,0 +1,55 @@
+/* job_view.h: one job in Torque's terms. Every command and libtorque stand on this. */
+#ifndef NODESPEC_JOB_VIEW_H
+#define NODESPEC_JOB_VIEW_H
+
+#include "lib/plan/record.h"
+#include "lib/slurm/job_notes.h"
+#include "lib/slurm/jobs.h"
+
+enum hold {
+    HOLD_USER = 1,
+    HOLD_SYSTEM = 2,
+    HOLD_DEPENDENCY = 4,
+    HOLD_SLOT_LIMIT = 8,
+    HOLD_QUEUE = 16, /* a system hold that stands for a queue which is not started */
+};
+
+/* What the views of many jobs share. Starts as {.default_server = ..., .now = time(NULL)}. */
+struct viewer {
+    const char *(*default_server)(void); /* for a job whose record names none */
+    time_t now;
+    struct pool scratch; /* lasts until the next view */
+    struct pool record_pool, name_pool;
+    const char *record_text; /* of the record below, which the next job often has too */
+    struct record record;
+    void *users, *groups;
+};
+
+void viewer_release(struct viewer *viewer);
+
+/* Valid until the viewer's next view. Its strings are as users wrote them, unsafe on a terminal. */
+struct job_view {
+    struct viewer *viewer;
+    struct job job;
+    const slurm_job_info_t *info; /* the part that speaks for the job */
+    const struct record *record;  /* NULL for a native job */
+    struct job_notes notes;
+    char id[JOBID_TEXT_SIZE];
+    const char *server, *name, *user, *queue;
+    char state;     /* Q, H, W, R, S, E or C */
+    unsigned holds; /* of enum hold */
+    bool started;   /* it has, or had, nodes; never so for a whole array */
+};
+
+int job_view_create(struct viewer *viewer, const struct job *job, struct job_view *view,
+                    struct errmsg *err);
+
+const char *job_group(const struct job_view *view); /* NULL if memory runs out */
+uint64_t job_walltime(const struct job_view *view); /* seconds; 0 if there is no limit */
+uint64_t job_elapsed(const struct job_view *view);
+/* Whether Slurm removed the job because its dependency can never hold. */
+bool job_lost_dependency(const struct job_view *view);
+/* Returns false for a job that has none: it has not ended, or was deleted before it started. */
+bool job_exit_status(const struct job_view *view, int *status);
+
+#endif

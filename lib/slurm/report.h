@@ -1,0 +1,46 @@
+/* report.h: the attributes of a job, queue, server or node, ready to be written in any format. */
+#ifndef NODESPEC_REPORT_H
+#define NODESPEC_REPORT_H
+
+#include "lib/request/resources.h"
+
+#include <time.h>
+
+enum { REPORT_MAX_FIELDS = 48 + 3 * RES_COUNT };
+
+struct field {
+    const char *name;
+    const char *resource; /* the second half of a name such as Resource_List.nodes, or NULL */
+    const char *value;
+    bool is_date; /* the value is seconds since 1970 */
+};
+
+/* Its name and values are in the pool, and safe on a terminal and in XML. Running out of memory is
+ * remembered in failed. */
+struct report {
+    struct pool *pool;
+    const char *name;
+    struct field fields[REPORT_MAX_FIELDS];
+    size_t count;
+    bool failed;
+};
+
+void report_begin(struct report *report, struct pool *pool, const char *name);
+/* These leave out a NULL or empty text, and a date of 0. */
+void report_add(struct report *report, const char *name, const char *resource, const char *text);
+void report_date(struct report *report, const char *name, time_t when);
+void report_printf(struct report *report, const char *name, const char *resource,
+                   const char *format, ...) __attribute__((format(printf, 4, 5)));
+/* Adds what the builder holds, and discards it. */
+void report_built(struct report *report, const char *name, struct builder *text);
+void report_flag(struct report *report, const char *name, bool flag);
+void report_resources(struct report *report, const char *name, const struct resources *set);
+int report_end(const struct report *report, struct errmsg *err);
+
+/* The value of a field, or NULL. */
+const char *report_find(const struct report *report, const char *name, const char *resource);
+
+/* Turns control characters, and all that is not UTF-8, into '?'. Returns text. */
+char *report_make_safe(char *text);
+
+#endif
