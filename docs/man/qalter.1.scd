@@ -1,0 +1,50 @@
+qalter(1)
+
+# NAME
+
+qalter - change jobs
+
+# SYNOPSIS
+
+*qalter* [_option_...] _id_...
+
+# DESCRIPTION
+
+Changes jobs that have not ended. Values are written as for *qsub*. Nodes, memory,
+output files and all else that is not listed here cannot change: delete the job
+and submit it again.
+
+# OPTIONS
+
+*-N* _name_
+	The name. The output files keep theirs.
+
+*-l walltime=*_time_
+	Within the limits of the queue and its partition. Only a Slurm operator can
+	raise a running job's.
+
+*-m* _points_, *-M* _addresses_
+	When mail is sent, and to whom.
+
+*-r* *y*|*n*
+	Whether the job may be run again.
+
+*-A* _account_, *-a* _date_, *-W depend=*[_list_]
+	Only before the job starts. The list replaces the job's dependencies, and an
+	empty one removes them.
+
+*-t* _indexes_
+	Only these elements of each array, such as *1,4-6*.
+
+*-t %*_limit_
+	How many elements of the array may run at once; 0 for no limit.
+
+# EXIT STATUS
+
+That of the last failure: 153 for an unknown job, 159 if it is not allowed, 168
+for a bad value or a change of shape, 169 if the job runs, 170 if it has ended,
+190 past a limit, and 208 for a bad dependency.
+
+# SEE ALSO
+
+*qsub*(1), *qmove*(1), *qhold*(1)

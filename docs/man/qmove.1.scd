@@ -1,0 +1,26 @@
+qmove(1)
+
+# NAME
+
+qmove - move waiting jobs to another queue
+
+# SYNOPSIS
+
+*qmove* _queue_ _id_...
+
+# DESCRIPTION
+
+Moves jobs that have not started. The queue's routes, access lists, hooks and
+limits apply. A job keeps its shape, and takes the queue's walltime only if it has
+none. The move is refused if the job could never start in the queue's partition,
+if it would be laid out differently there, or if the queue is not started.
+
+# EXIT STATUS
+
+That of the last failure: 153 for an unknown job, 159 if it is not allowed, 170 if
+the job has started, 172 for an unknown queue, 175 for a closed one, and 190 if
+the job does not fit.
+
+# SEE ALSO
+
+*qalter*(1), *qstat*(1)

@@ -1,0 +1,69 @@
+qstat(1)
+
+# NAME
+
+qstat - show jobs, queues or the server
+
+# SYNOPSIS
+
+*qstat* [*-a* | *-i* | *-r*] [*-ns1clt*] [*-u* _users_] [_id_ | _queue_]...
+
+*qstat* *-f* [*-1*] | *-x* [*-ct*] [*-u* _users_] [_id_ | _queue_]...
+
+*qstat* *-q* [_queue_...] | *-Q* [*-f* | *-x*] [_queue_...] | *-B* [*-f* | *-x*]
+
+# DESCRIPTION
+
+Lists the jobs named, those of a queue, or all that Slurm lets you see, native
+Slurm jobs included. A heterogeneous job is one job. A finished job is listed
+for Slurm's *MinJobAge*.
+
+An _id_ is *12*, *12[]* for an array or *12[3]* for an element, with or without
+*.*_server_. A bare number names a whole array too.
+
+The states are *Q* queued, *H* held, *W* waiting for its time, *R* running,
+*S* suspended, *E* exiting and *C* complete. *Time Use* is the elapsed time.
+
+# OPTIONS
+
+*-a*
+	The wide table, with each job's nodes, slots, memory and walltime.
+
+*-i*, *-r*
+	The wide table of waiting jobs, or of running ones.
+
+*-n*, *-s*
+	The wide table with each job's nodes, or its comment, which says why it waits.
+
+*-u* _user_[,_user_...]
+	The wide table of these users' jobs.
+
+*-f*, *-x*
+	Every attribute, as text or as XML.
+
+*-1*
+	Do not break the lines of *-f*, *-n* and *-s*.
+
+*-c*
+	Leave out completed jobs.
+
+*-l*
+	Do not shorten names.
+
+*-t*, *-e*
+	List the elements of arrays.
+
+*-q*, *-Q*
+	Queues, with their limits or their counts of jobs.
+
+*-B*
+	The server.
+
+# EXIT STATUS
+
+153 for an unknown job, 172 for an unknown queue, 2 for bad options, and 1 for a
+malformed id or a controller that does not answer.
+
+# SEE ALSO
+
+*qselect*(1), *qsub*(1), *pbsnodes*(1), *squeue*(1)
