@@ -1,20 +1,17 @@
 #include "commands/status/control.h"
 #include "commands/status/queues.h"
-#include "lib/request/depend.h"
-#include "lib/request/list.h"
 #include "lib/request/mail.h"
-#include "lib/request/units.h"
+#include "lib/request/options.h"
 #include "lib/slurm/answer.h"
 #include "lib/slurm/job_control.h"
 #include "lib/slurm/job_needs.h"
 #include "lib/util/text.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static const char usage[] =
     "usage: qalter [-N NAME] [-l walltime=TIME] [-m POINTS] [-M ADDRESSES] [-A ACCOUNT]\n"
-    "              [-W depend=LIST] [-a DATE] [-r y|n] [-t INDEXES | -t %LIMIT] ID...\n"
+    "              [-W depend=LIST] [-a DATE] [-p PRIORITY] [-r y|n] [-t INDEXES | %LIMIT] ID...\n"
     "\n"
     "Changes jobs. The values are written as for qsub. Nodes, memory and output files cannot\n"
     "change: delete the job and submit it again.\n"
@@ -22,130 +19,102 @@ static const char usage[] =
     "  -t INDEXES   only these elements of an array, such as 1,4-6\n"
     "  -t %LIMIT    how many elements of an array may run at once; 0 for no limit\n";
 
-#define RESUBMIT "delete the job and submit it again"
+#define RESUBMIT "delete the job and resubmit it"
 
+static struct options options;
 static job_desc_msg_t change;
-static struct resources resources;
-static struct depend depend;
 
-static void read_resources(char *list)
+static void read_slot_limit(const char *text)
 {
+    if (!text_only(text + 1, TEXT_DIGITS) || strlen(text) > 9)
+        command_die(STATUS_BAD_ARRAY, "-t: '%.80s' is not a limit; write it like %%5", text);
+    change.array_inx = (char *)text + 1;
+}
+
+/* Takes what means something else to qsub. Returns whether the setting is left for qsub's reader.
+ */
+static bool screen_setting(struct control *control, const struct setting *setting)
+{
+    if (setting->letter == 'q')
+        command_die(STATUS_USAGE, "-q is not for qalter; use qmove");
+    if (setting->letter == 'h')
+        command_die(STATUS_USAGE, "-h is not for qalter here; use qhold or qrls");
+    if (!strchr("aAlmMNprtW", setting->letter))
+        command_die(STATUS_USAGE, "-%c cannot be changed after submission; " RESUBMIT,
+                    setting->letter);
+    if (setting->letter == 'W' && strcasecmp(setting->value, "depend=") == 0)
+        change.dependency = "";
+    else if (setting->letter != 't')
+        return true;
+    else if (*setting->value == '%')
+        read_slot_limit(setting->value);
+    else if (strchr(setting->value, '%'))
+        command_die(STATUS_BAD_ARRAY, "-t: give indexes or a limit such as %%5, not both");
+    else
+        control_read_indexes(control, setting->value);
+    return false;
+}
+
+/* Returns the operands. */
+static struct words read_options(int argc, char **argv, struct control *control)
+{
+    struct settings given = {0}, left = {0};
     struct errmsg err;
 
-    for (char *item; (item = list_next(&list, ","));) {
-        const char *value = list_value(item);
-        int id = resource_find(item, &err);
-
-        if (id < 0 || resources_set(&resources, &command_pool, (enum resource_id)id,
-                                    value ? value : "", (struct origin){0}, &err) < 0)
+    if (settings_from_command(&command_pool, (const char *const *)argv + 1, (size_t)argc - 1,
+                              &given, &err) < 0)
+        status_usage(usage, err.text);
+    for (const struct setting *setting = given.first; setting; setting = setting->next) {
+        if (screen_setting(control, setting) &&
+            settings_add(&command_pool, &left, setting->letter, setting->value, setting->origin,
+                         &err) < 0)
             command_fail(&err);
     }
-}
-
-static void read_dependencies(char *text)
-{
-    const char *value = list_value(text);
-    struct errmsg err;
-
-    if (!value || strcasecmp(text, "depend") != 0)
-        command_die(STATUS_USAGE, "-W %.80s cannot be changed, only depend=; " RESUBMIT, text);
-    depend = (struct depend){.slurm = ""};
-    if (*value && depend_parse(&command_pool, value, &depend, &err) < 0)
+    if (options_read(&command_pool, &(struct settings){0}, &left, time(NULL), &options, &err) < 0)
         command_fail(&err);
-    change.dependency = (char *)depend.slurm;
+    if (options.request.attributes.text[ATTR_GROUP_LIST] ||
+        options.request.attributes.text[ATTR_UMASK])
+        command_die(STATUS_USAGE, "-W: group_list and umask cannot be changed; " RESUBMIT);
+    if (!given.operands.count)
+        status_usage(usage, "no job is named");
+    return given.operands;
 }
 
-static void read_mail_points(const char *text)
+static void fill_change(void)
 {
-    struct errmsg err;
-    int events = mail_points_parse(text, &err);
+    const struct resource *walltime = &options.request.resources.item[RES_WALLTIME];
+    int mail = options.mail_events;
 
-    if (events < 0)
-        command_die(err.status, "-m: %s", err.text);
-    change.mail_type = (events & MAIL_ON_BEGIN ? MAIL_JOB_BEGIN : 0) |
-                       (events & MAIL_ON_END ? MAIL_JOB_END : 0) |
-                       (events & MAIL_ON_FAILURE ? MAIL_JOB_FAIL : 0);
-}
-
-static char *read_text(int option, char *text)
-{
-    char *masked = command_printf("%s", text);
-
-    text_mask_controls(masked);
-    if (!*text || strcmp(masked, text) != 0 || strlen(text) > 256)
-        command_die(STATUS_USAGE, "-%c: give 1 to 256 characters that can be printed", option);
-    return text;
-}
-
-static void read_array_option(struct control *control, char *text)
-{
-    if (*text != '%' && strchr(text, '%'))
-        command_die(STATUS_BAD_ARRAY, "-t: give indexes or a limit such as %%5, not both");
-    if (*text != '%')
-        control_read_indexes(control, text);
-    else if (text_only(text + 1, TEXT_DIGITS) && strlen(text) < 9)
-        change.array_inx = text + 1;
-    else
-        command_die(STATUS_BAD_ARRAY, "-t: '%.80s' is not a limit; write it like %%5", text);
-}
-
-static void read_option(struct control *control, int option, char *value)
-{
-    struct errmsg err;
-
-    switch (option) {
-    case 'N':
-        change.name = read_text(option, value);
-        break;
-    case 'A':
-        change.account = read_text(option, value);
-        break;
-    case 'M':
-        change.mail_user = read_text(option, value);
-        break;
-    case 'm':
-        read_mail_points(value);
-        break;
-    case 'l':
-        read_resources(value);
-        break;
-    case 'W':
-        read_dependencies(value);
-        break;
-    case 't':
-        read_array_option(control, value);
-        break;
-    case 'a':
-        if (date_parse(value, time(NULL), &change.begin_time, &err) < 0)
-            command_die(STATUS_USAGE, "-a: %s", err.text);
-        break;
-    case 'r':
-        if (!text_equal(value, "y") && !text_equal(value, "n"))
-            command_die(STATUS_USAGE, "-r: '%.80s' is neither y nor n", value);
-        change.requeue = *value == 'y';
-        break;
-    case 'h':
-        command_die(STATUS_USAGE, "-h is not for qalter here; use qhold or qrls");
-    case 'q':
-        command_die(STATUS_USAGE, "-q is not for qalter; use qmove");
-    case '?':
-        status_usage(usage, NULL);
-    default:
-        command_die(STATUS_USAGE, "-%c cannot be changed after submission; " RESUBMIT, option);
-    }
+    /* To Slurm, 0 minutes is no limit at all. */
+    if (walltime->text && !walltime->amount)
+        command_die(STATUS_BAD_VALUE, "walltime: 0 leaves the job no time; to end it, use qdel");
+    change.name = (char *)options.request.name;
+    change.account = (char *)options.request.account;
+    change.mail_user = (char *)options_value(&options, 'M');
+    change.begin_time = options.begin;
+    if (options.depend.slurm)
+        change.dependency = (char *)options.depend.slurm;
+    if (options_value(&options, 'm'))
+        change.mail_type = (mail & MAIL_ON_BEGIN ? MAIL_JOB_BEGIN : 0) |
+                           (mail & MAIL_ON_END ? MAIL_JOB_END : 0) |
+                           (mail & MAIL_ON_FAILURE ? MAIL_JOB_FAIL : 0);
+    if (options_value(&options, 'p'))
+        change.nice = NICE_OFFSET + options.nice;
+    if (options_value(&options, 'r'))
+        change.requeue = strcasecmp(options_value(&options, 'r'), "y") == 0;
 }
 
 /* Slurm takes a job that it does not know for one that has ended well. */
-static void check_parents(void)
+static void check_parents(const struct depend *depend)
 {
-    struct finder finder = {.expected = depend.count};
+    struct finder finder = {.expected = depend->count};
     char text[JOBID_TEXT_SIZE];
     struct job job;
 
-    for (size_t i = 0; i < depend.count; i++) {
-        struct jobid id = depend.parents[i].id;
+    for (size_t i = 0; i < depend->count; i++) {
+        struct jobid id = depend->parents[i].id;
 
-        if (depend.parents[i].must_be_array && id.form == JOBID_PLAIN)
+        if (depend->parents[i].must_be_array && id.form == JOBID_PLAIN)
             id.form = JOBID_ARRAY;
         if (!finder_find(&finder, id, &job))
             command_die(STATUS_BAD_DEPENDENCY, "depend: there is no job %s; see qstat",
@@ -162,12 +131,11 @@ static int check_fixed_resources(const struct job_view *view, struct errmsg *err
     if (job_needs(view, &needs, err) < 0)
         return -1;
     for (enum resource_id id = 0; id < RES_COUNT; id++) {
-        const char *text = resources.item[id].text;
+        const char *text = options.request.resources.item[id].text;
 
         if (id != RES_WALLTIME && text && !text_equal(text, needs.resources.item[id].text))
             return errmsg_set(err, view->started ? STATUS_RUNNING : STATUS_BAD_VALUE,
-                              "%s cannot be changed, as the job was planned for it; delete the job "
-                              "and resubmit it",
+                              "%s cannot be changed, as the job was planned for it; " RESUBMIT,
                               resource_name(id));
     }
     return 0;
@@ -176,7 +144,7 @@ static int check_fixed_resources(const struct job_view *view, struct errmsg *err
 static int check_queue_limits(const struct job_view *view, struct errmsg *err)
 {
     const struct policy *policy = status_policy(err);
-    struct resources only = {.item[RES_WALLTIME] = resources.item[RES_WALLTIME]};
+    struct resources only = {.item[RES_WALLTIME] = options.request.resources.item[RES_WALLTIME]};
     struct queue queue = queue_open(view->queue);
 
     if (!policy)
@@ -221,7 +189,7 @@ static int confirm_account(const struct job_view *view, struct errmsg *err)
 
 static int alter(const struct job_view *view, struct errmsg *err)
 {
-    const struct resource *walltime = &resources.item[RES_WALLTIME];
+    const struct resource *walltime = &options.request.resources.item[RES_WALLTIME];
     struct job_notes notes = view->notes;
     job_desc_msg_t mine = change;
 
@@ -241,6 +209,8 @@ static int alter(const struct job_view *view, struct errmsg *err)
         notes.account = change.account;
         mine.account = NULL;
     }
+    if (options_value(&options, 'p'))
+        notes.priority = options_value(&options, 'p');
     if (job_update(view, mine, &notes, err) < 0)
         return -1;
     return mine.account ? confirm_account(view, err) : 0;
@@ -248,20 +218,14 @@ static int alter(const struct job_view *view, struct errmsg *err)
 
 int main(int argc, char **argv)
 {
-    const struct resource *walltime = &resources.item[RES_WALLTIME];
     struct control control = {.apply = alter};
+    struct words ids;
 
     command_begin(argc, argv, usage);
     slurm_init_job_desc_msg(&change);
-    for (int option;
-         (option = getopt(argc, argv, "a:A:c:e:h:j:k:l:m:M:nN:o:p:q:r:S:t:u:v:W:x:")) != -1;)
-        read_option(&control, option, optarg);
-    if (optind == argc)
-        status_usage(usage, "no job is named");
-    /* To Slurm, 0 minutes is no limit at all. */
-    if (walltime->text && !walltime->amount)
-        command_die(STATUS_BAD_VALUE, "walltime: 0 leaves the job no time; to end it, use qdel");
+    ids = read_options(argc, argv, &control);
+    fill_change();
     status_connect();
-    check_parents();
-    return command_end(control_jobs(&control, argv + optind, (size_t)(argc - optind)));
+    check_parents(&options.depend);
+    return command_end(control_jobs(&control, (char *const *)ids.item, ids.count));
 }

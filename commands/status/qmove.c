@@ -46,7 +46,7 @@ static int describe_job(struct move *move, struct errmsg *err)
     };
     move->request.resources.item[RES_NODECT] = (struct resource){0};
     move->request.resources.item[RES_PARTITION] = (struct resource){0};
-    if (!view->record && !info->het_job_id && info->features &&
+    if (!job_record(view) && !info->het_job_id && info->features &&
         text_only(info->features, TEXT_LETTERS TEXT_DIGITS "_-.&") &&
         set_resource(move, RES_FEATURE, info->features, err) < 0)
         return -1;
@@ -81,7 +81,7 @@ static int ask_policy(struct move *move, struct errmsg *err)
 /* The record cannot change, and the job's start is checked against it. */
 static int check_same_layout(const struct move *move, struct errmsg *err)
 {
-    struct record record = *move->view->record;
+    struct record record = *job_record(move->view);
     const char *before = record_for_node(&record, move->pool, err), *after;
 
     record.extent_count = move->plan.count;
@@ -166,9 +166,9 @@ static int move_job(const struct job_view *view, struct errmsg *err)
         describe_job(&move, err) < 0 || ask_policy(&move, err) < 0 ||
         plan_create(move.pool, &move.request, &move.decision.rules, status_inventory(),
                     move.decision.partition, &move.plan, err) < 0 ||
-        (view->record && check_same_layout(&move, err) < 0) || send_move(&move, err) < 0)
+        (job_record(view) && check_same_layout(&move, err) < 0) || send_move(&move, err) < 0)
         return -1;
-    return view->record ? send_components(&move, err) : 0;
+    return job_record(view) ? send_components(&move, err) : 0;
 }
 
 int main(int argc, char **argv)

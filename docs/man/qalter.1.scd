@@ -26,8 +26,8 @@ and submit it again.
 *-m* _points_, *-M* _addresses_
 	When mail is sent, and to whom.
 
-*-r* *y*|*n*
-	Whether the job may be run again.
+*-p* _priority_, *-r* *y*|*n*
+	The priority, and whether the job may be run again.
 
 *-A* _account_, *-a* _date_, *-W depend=*[_list_]
 	Only before the job starts. The list replaces the job's dependencies, and an

@@ -76,8 +76,8 @@ static int compare_names(const void *a, const void *b)
 }
 
 /* A job that no longer fits its record, as after scontrol changed it, is left as Slurm has it. */
-static void follow_record(const struct job_view *view, const struct words *names,
-                          struct job_hosts *hosts)
+static void follow_record(const struct job_view *view, const struct record *record,
+                          const struct words *names, struct job_hosts *hosts)
 {
     struct pool *pool = &view->viewer->scratch;
     size_t count = view->job.part_count, first = 0;
@@ -86,16 +86,15 @@ static void follow_record(const struct job_view *view, const struct words *names
     struct errmsg ignored;
     struct layout layout;
 
-    if (!given || !ordered || count != view->record->extent_count)
+    if (!given || !ordered || count != record->extent_count)
         return;
     for (size_t i = 0; i < count; first += names[i++].count) {
-        given[i] = allocation_of(pool, view->job.parts[i], &view->record->extents[i],
-                                 &hosts->item[first], names[i].count);
+        given[i] = allocation_of(pool, view->job.parts[i], &record->extents[i], &hosts->item[first],
+                                 names[i].count);
         if (!names[i].count || !given[i].cpus || !given[i].tasks)
             return;
     }
-    if (layout_create(pool, view->record, given, count, view->info->batch_host, &layout, &ignored) <
-            0 ||
+    if (layout_create(pool, record, given, count, view->info->batch_host, &layout, &ignored) < 0 ||
         layout.count != hosts->count)
         return;
     qsort(hosts->item, hosts->count, sizeof *ordered, compare_names);
@@ -113,6 +112,7 @@ static void follow_record(const struct job_view *view, const struct words *names
 int job_hosts(const struct job_view *view, struct job_hosts *hosts, struct errmsg *err)
 {
     struct pool *pool = &view->viewer->scratch;
+    const struct record *record;
     struct words *names;
     size_t total = 0;
 
@@ -133,8 +133,9 @@ int job_hosts(const struct job_view *view, struct job_hosts *hosts, struct errms
         if (!hosts->item || add_component(pool, view->job.parts[i], &names[i], hosts) < 0)
             return errmsg_nomem(err);
     }
-    if (view->record)
-        follow_record(view, names, hosts);
+    record = job_record(view);
+    if (record)
+        follow_record(view, record, names, hosts);
     return 0;
 }
 

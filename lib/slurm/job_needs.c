@@ -57,7 +57,7 @@ static void add_recorded_needs(const struct job_view *view, struct job_needs *ne
     struct errmsg ignored;
     struct shape shape;
 
-    needs->resources = view->record->resources;
+    needs->resources = job_record(view)->resources;
     if (!resources_have_shape(&needs->resources))
         return;
     if (shape_from_resources(&view->viewer->scratch, &needs->resources, &shape, &ignored) == 0) {
@@ -72,7 +72,7 @@ int job_needs(const struct job_view *view, struct job_needs *needs, struct errms
     char text[UNITS_TEXT_SIZE];
 
     *needs = (struct job_needs){0};
-    if (view->record)
+    if (job_record(view))
         add_recorded_needs(view, needs);
     else if (!add_native_needs(view, needs))
         return errmsg_nomem(err);

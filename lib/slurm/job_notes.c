@@ -23,6 +23,7 @@ struct job_notes job_notes_read(struct pool *pool, const char *comment)
     notes.partition = json_get_string(&work, root, "partition");
     notes.walltime = json_get_number(&work, root, "walltime", SECONDS_MAX);
     notes.account = json_get_string(&work, root, "account");
+    notes.priority = json_get_string(&work, root, "priority");
     notes.user_hold = json_get_number(&work, root, "user_hold", 1);
     json_object_put(root);
     return work.failed ? (struct job_notes){0} : notes;
@@ -41,6 +42,7 @@ char *job_notes_write(struct pool *pool, const char *comment, const struct job_n
     json_put_string(&work, root, "partition", notes->partition);
     json_put_number(&work, root, "walltime", notes->walltime);
     json_put_string(&work, root, "account", notes->account);
+    json_put_string(&work, root, "priority", notes->priority);
     json_put_number(&work, root, "user_hold", notes->user_hold);
     text = json_finish(&work, root);
     if (!text)

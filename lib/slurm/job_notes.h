@@ -12,6 +12,7 @@ struct job_notes {
     const char *queue, *partition; /* the queue holds while the job is in that partition */
     uint64_t walltime;             /* seconds; holds while it rounds up to Slurm's limit */
     const char *account;           /* where Slurm, having no database, ignores a change */
+    const char *priority;          /* as given to -p, which Slurm holds only as a nice value */
     bool user_hold;                /* lies under a system hold, as Slurm keeps only one */
 };
 

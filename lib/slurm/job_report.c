@@ -15,7 +15,8 @@ enum { PATTERN_MAX_WIDTH = 10 };
 
 static const char *recorded(const struct job_view *view, enum attribute_id id, const char *usual)
 {
-    const char *text = view->record ? view->record->attributes.text[id] : NULL;
+    const struct record *record = job_record(view);
+    const char *text = record ? record->attributes.text[id] : NULL;
 
     return text ? text : usual;
 }
@@ -152,7 +153,7 @@ static void add_mail(const struct job_view *view, struct report *report)
 /* Slurm tells nobody a job's environment, so this holds only what follows from its other fields. */
 static void add_variables(const struct job_view *view, struct report *report)
 {
-    const char *first_queue = view->record ? view->record->first_queue : NULL;
+    const char *first_queue = view->head ? view->head->first_queue : NULL;
     struct builder list = {0};
 
     if (view->job.id.form == JOBID_ELEMENT)
@@ -176,7 +177,7 @@ static void add_submission(const struct job_view *view, struct report *report,
                            const char *exec_host)
 {
     const slurm_job_info_t *info = view->info;
-    bool joined = text_equal(output_pattern(view), error_pattern(view)) && !view->record;
+    bool joined = text_equal(output_pattern(view), error_pattern(view)) && !view->head;
 
     report_add(report, "Account_Name", NULL,
                view->notes.account ? view->notes.account : info->account);
@@ -195,7 +196,8 @@ static void add_submission(const struct job_view *view, struct report *report,
     add_mail(view, report);
     report_date(report, "mtime", last_change(view));
     add_path(view, report, "Output_Path", output_pattern(view));
-    add_recorded(view, report, ATTR_PRIORITY, "0");
+    report_add(report, attribute_name(ATTR_PRIORITY), NULL,
+               view->notes.priority ? view->notes.priority : recorded(view, ATTR_PRIORITY, "0"));
     report_date(report, "qtime", info->submit_time);
     report_flag(report, "Rerunable", info->requeue);
 }

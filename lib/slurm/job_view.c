@@ -75,27 +75,37 @@ void viewer_release(struct viewer *viewer)
     tdestroy(viewer->users, leave_to_pool);
     tdestroy(viewer->groups, leave_to_pool);
     pool_release(&viewer->scratch);
-    pool_release(&viewer->record_pool);
+    pool_release(&viewer->head.pool);
+    pool_release(&viewer->whole.pool);
     pool_release(&viewer->name_pool);
     *viewer = (struct viewer){0};
 }
 
 /* A record that cannot be read must not hide its job, which then shows as a native one. */
-static const struct record *read_record(struct viewer *viewer, const slurm_job_info_t *info)
+static const struct record *read_record(struct record_cache *cache, const slurm_job_info_t *info,
+                                        bool whole)
 {
     const char *text = record_in_comment(info->admin_comment);
     struct errmsg ignored;
+    size_t length;
 
     if (!text)
         return NULL;
-    if (!text_equal(text, viewer->record_text)) {
-        pool_release(&viewer->record_pool);
-        viewer->record_text = NULL;
-        if (record_parse(&viewer->record_pool, text, &viewer->record, &ignored) < 0)
+    length = whole ? strlen(text) : record_head_length(text);
+    if (!cache->text || strncmp(text, cache->text, length) != 0 || cache->text[length]) {
+        pool_release(&cache->pool);
+        cache->text = NULL;
+        if ((whole ? record_parse : record_parse_head)(&cache->pool, text, &cache->record,
+                                                       &ignored) < 0)
             return NULL;
-        viewer->record_text = pool_strdup(&viewer->record_pool, text);
+        cache->text = pool_strndup(&cache->pool, text, length);
     }
-    return viewer->record.native ? NULL : &viewer->record;
+    return cache->record.native ? NULL : &cache->record;
+}
+
+const struct record *job_record(const struct job_view *view)
+{
+    return view->head ? read_record(&view->viewer->whole, view->job.parts[0], true) : NULL;
 }
 
 static uint32_t base_state(const slurm_job_info_t *info)
@@ -111,7 +121,7 @@ static unsigned holds_of(const struct job_view *view, const slurm_job_info_t *in
     if (info->priority == 0 && info->state_reason == WAIT_HELD_USER)
         holds = HOLD_USER;
     else if (info->priority == 0 && (pending || info->state_reason == WAIT_HELD))
-        holds = (view->record && view->record->queue_stopped ? HOLD_QUEUE : HOLD_SYSTEM) |
+        holds = (view->head && view->head->queue_stopped ? HOLD_QUEUE : HOLD_SYSTEM) |
                 (view->notes.user_hold ? HOLD_USER : 0);
     if (pending && info->dependency && *info->dependency)
         holds |= HOLD_DEPENDENCY;
@@ -179,8 +189,8 @@ static const char *queue_of(const struct job_view *view)
 
     if (view->notes.queue && text_equal(view->notes.partition, partition))
         return view->notes.queue;
-    if (view->record && view->record->queue && text_equal(view->record->partition, partition))
-        return view->record->queue;
+    if (view->head && text_equal(view->head->partition, partition))
+        return view->head->queue;
     return partition;
 }
 
@@ -191,7 +201,7 @@ int job_view_create(struct viewer *viewer, const struct job *job, struct job_vie
 
     pool_release(&viewer->scratch);
     *view = (struct job_view){.viewer = viewer, .job = *job, .info = info};
-    view->record = read_record(viewer, info);
+    view->head = read_record(&viewer->head, info, false);
     view->notes = job_notes_read(&viewer->scratch, info->comment);
     if (job->id.form == JOBID_ARRAY)
         settle_array(view);
@@ -199,8 +209,7 @@ int job_view_create(struct viewer *viewer, const struct job *job, struct job_vie
         settle_components(view);
     if (view->info != info)
         view->notes = job_notes_read(&viewer->scratch, view->info->comment);
-    view->server =
-        view->record && view->record->server ? view->record->server : viewer->default_server();
+    view->server = view->head ? view->head->server : viewer->default_server();
     jobid_format(job->id, view->server, view->id);
     view->queue = queue_of(view);
     view->user = name_of(viewer, &viewer->users, info->user_id, look_up_user);
@@ -217,9 +226,10 @@ const char *job_group(const struct job_view *view)
 
 uint64_t job_walltime(const struct job_view *view)
 {
+    const struct record *record = job_record(view);
     uint64_t minutes = view->info->time_limit;
     uint64_t asked[] = {view->notes.walltime,
-                        view->record ? view->record->resources.item[RES_WALLTIME].amount : 0};
+                        record ? record->resources.item[RES_WALLTIME].amount : 0};
 
     if (minutes == INFINITE || minutes == NO_VAL)
         return 0;

@@ -14,14 +14,20 @@ enum hold {
     HOLD_QUEUE = 16, /* a system hold that stands for a queue which is not started */
 };
 
+/* The last record that was read, which the next job often has too. */
+struct record_cache {
+    struct pool pool;
+    const char *text;
+    struct record record;
+};
+
 /* What the views of many jobs share. Starts as {.default_server = ..., .now = time(NULL)}. */
 struct viewer {
     const char *(*default_server)(void); /* for a job whose record names none */
     time_t now;
     struct pool scratch; /* lasts until the next view */
-    struct pool record_pool, name_pool;
-    const char *record_text; /* of the record below, which the next job often has too */
-    struct record record;
+    struct record_cache head, whole;
+    struct pool name_pool;
     void *users, *groups;
 };
 
@@ -32,7 +38,7 @@ struct job_view {
     struct viewer *viewer;
     struct job job;
     const slurm_job_info_t *info; /* the part that speaks for the job */
-    const struct record *record;  /* NULL for a native job */
+    const struct record *head;    /* as record_parse_head() fills it; NULL for a native job */
     struct job_notes notes;
     char id[JOBID_TEXT_SIZE];
     const char *server, *name, *user, *queue;
@@ -44,6 +50,8 @@ struct job_view {
 int job_view_create(struct viewer *viewer, const struct job *job, struct job_view *view,
                     struct errmsg *err);
 
+/* The whole record, read on demand; NULL for a native job. */
+const struct record *job_record(const struct job_view *view);
 const char *job_group(const struct job_view *view); /* NULL if memory runs out */
 uint64_t job_walltime(const struct job_view *view); /* seconds; 0 if there is no limit */
 uint64_t job_elapsed(const struct job_view *view);

@@ -72,7 +72,7 @@ holds() { echo "$(field job_state) $(field Hold_Types)"; }
     parent=$(alice qsub -h <<< :)
     sleeper -h -l nodes=1:master+1:mem:ppn=2,walltime=61
     assert_field Resource_List.walltime 00:01:01
-    alice qalter -N renamed -l walltime=20:30 -m be -M a@example.org -A 'r<d' -r n \
+    alice qalter -N renamed -l walltime=20:30 -m be -M a@example.org -A 'r<d' -r n -p -5 \
         -W "depend=afterany:$parent" "$job"
     assert_field Job_Name renamed
     assert_field Resource_List.walltime 00:20:30
@@ -81,6 +81,7 @@ holds() { echo "$(field job_state) $(field Hold_Types)"; }
     assert_field Mail_Users a@example.org
     assert_field Account_Name 'r<d'
     assert_field Rerunable False
+    assert_field Priority -5
     assert_field depend "afterany:$parent"
     alice qalter -W depend= "$job"
     assert_field depend ''
@@ -95,7 +96,7 @@ holds() { echo "$(field job_state) $(field Hold_Types)"; }
     assert_exits 190 walltime alice qalter -N other -l walltime=2:00:00 "$job"
     assert_exits 168 walltime alice qalter -l walltime=abc "$job"
     assert_exits 208 'no job 999999' alice qalter -W depend=afterok:999999 "$job"
-    assert_exits 2 'submit it again' alice qalter -o new.out "$job"
+    assert_exits 2 resubmit alice qalter -o new.out "$job"
     assert_exits 159 Unauthorized bob qalter -N other "$job"
     assert_field Job_Name same
 }
