@@ -150,6 +150,8 @@ static int accept_job(struct submission *submission, job_desc_msg_t *job, struct
         remember_leader(submission, job, err) < 0)
         return -1;
     descriptor_put_variables(job, &resolution->decision.variables);
+    /* sbatch --export-file loses this one. */
+    descriptor_setenv(job, "SLURM_JOB_NAME", job->name);
     /* Slurm sets one of these, and srun fails if the other is left over from a parent job. */
     descriptor_setenv(job, "SLURM_MEM_PER_CPU", NULL);
     descriptor_setenv(job, "SLURM_MEM_PER_NODE", NULL);
