@@ -20,7 +20,7 @@ uint32_t crew_size_on(const struct crew *crew, size_t node)
     uint32_t threads = at->threads ? at->threads : crew->profile.threads;
 
     if (!at->threads && crew->profile.one_per_node)
-        return MIN(at->ranks, 1);
+        return 1;
     return threads ? MIN(at->ranks, MAX(at->cpus / threads, 1)) : at->ranks;
 }
 

@@ -9,7 +9,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/param.h>
 
 /* What makes a step ours, and a thread count that the script has chosen. */
 #define STEP_VARIABLES                                                                             \
@@ -93,7 +92,7 @@ static uint32_t cpus_per_task(struct task *task)
 
 static int prepare_step(struct task *task, struct crew *crew)
 {
-    uint32_t local_count = 1, ranks = MAX(task->layout.nodes[task->node].ranks, 1);
+    uint32_t local_count = 1, ranks = task->layout.nodes[task->node].ranks;
     /* Unlike SPANK's items, these variables count across the components of a step. */
     struct worker worker = {.index = number_in(task, "SLURM_PROCID"),
                             .count = number_in(task, "SLURM_NTASKS"),
