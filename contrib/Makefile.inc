@@ -4,3 +4,16 @@ EXTRA_DIST += contrib/deb contrib/demo contrib/in-debian contrib/lib contrib/rpm
 dist-hook:
 	sed -e 's/@''PACKAGE@/$(PACKAGE)/' -e 's/@''VERSION@/$(VERSION)/' \
 		$(srcdir)/contrib/rpm/slurm-nodespec.spec.in > $(distdir)/slurm-nodespec.spec
+
+# bash-completion loads the file that has the command's name.
+completion = contrib/completions/nodespec.bash
+completiondir = $(datadir)/bash-completion/completions
+completed = $(shell sed -n 's/^complete .* _nodespec //p' $(srcdir)/$(completion))
+dist_completion_DATA = $(completion)
+
+install-data-hook:
+	cd "$(DESTDIR)$(completiondir)" && for name in $(filter-out nodespec,$(completed)); do \
+		ln -sf nodespec.bash $$name || exit; done
+
+uninstall-hook:
+	for name in $(completed); do rm -f "$(DESTDIR)$(completiondir)/$$name"; done
