@@ -2,6 +2,9 @@
 #ifndef NODESPEC_COMPAT_H
 #define NODESPEC_COMPAT_H
 
+/* Since 26.05, calls take a job's number only with this. */
+#define SLURM_BACKWARD_COMPAT
+
 #include <slurm/slurm.h>
 #include <slurm/slurm_errno.h>
 #include <slurm/slurm_version.h>
@@ -13,6 +16,16 @@
 typedef hostlist_t *slurm_hosts;
 #else
 typedef hostlist_t slurm_hosts;
+#endif
+
+/* Renamed things keep their oldest names here. */
+#if SLURM_SINCE(25, 11)
+#define CR_MEMORY SELECT_MEMORY
+#define CR_ONE_TASK_PER_CORE SELECT_ONE_TASK_PER_CORE
+#define CR_SOCKET SELECT_SOCKET
+#endif
+#if SLURM_SINCE(26, 5)
+#define slurm_free_ctl_conf slurm_free_conf
 #endif
 
 /* How a job descriptor names a generic resource. */
