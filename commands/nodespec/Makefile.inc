@@ -1,8 +1,17 @@
 bin_PROGRAMS += commands/nodespec/nodespec
 commands_nodespec_nodespec_SOURCES = \
+	commands/nodespec/doctor.c commands/nodespec/doctor.h \
+	commands/nodespec/doctor_policy.c \
+	commands/nodespec/doctor_slurm.c \
+	commands/nodespec/explain.c commands/nodespec/explain.h \
+	commands/nodespec/explain_sbatch.c \
 	commands/nodespec/findings.c commands/nodespec/findings.h \
+	commands/nodespec/import.c commands/nodespec/import.h \
+	commands/nodespec/import_lua.c \
+	commands/nodespec/import_slurm.c \
 	commands/nodespec/lint.c \
 	commands/nodespec/main.c commands/nodespec/nodespec.h \
 	commands/nodespec/parse.c
-commands_nodespec_nodespec_LDADD = commands/libcommand.la lib/libplan.la lib/librequest.la \
-	lib/libutil.la
+commands_nodespec_nodespec_LDADD = commands/libcommand.la lib/libresolve.la lib/libpolicy.la \
+	lib/libworkers.la lib/libslurmio.la lib/libplan.la lib/librequest.la lib/libutil.la \
+	$(SLURM_LIBS) -ldl

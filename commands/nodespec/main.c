@@ -7,8 +7,11 @@
 static const char usage[] =
     "usage: nodespec COMMAND [ARGUMENT...]\n"
     "\n"
+    "  explain  show what a qsub would get, and why; submits nothing\n"
     "  parse    print the request in qsub's options and a script, as JSON; needs no cluster\n"
     "  lint     find what old scripts must change before the move; needs no cluster\n"
+    "  import   turn an old server's queues and nodes into a policy and slurm.conf lines\n"
+    "  doctor   check the site's plugins, policy and scheduler, and give the fixes\n"
     "\n"
     "nodespec COMMAND --help says more.\n";
 
@@ -16,8 +19,8 @@ static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
 } commands[] = {
-    {"parse", parse_main},
-    {"lint", lint_main},
+    {"parse", parse_main},   {"lint", lint_main},     {"explain", explain_main},
+    {"import", import_main}, {"doctor", doctor_main},
 };
 
 int main(int argc, char **argv)

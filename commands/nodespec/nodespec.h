@@ -5,5 +5,8 @@
 
 int parse_main(int argc, char **argv);
 int lint_main(int argc, char **argv);
+int explain_main(int argc, char **argv);
+int doctor_main(int argc, char **argv);
+int import_main(int argc, char **argv);
 
 #endif

@@ -168,9 +168,7 @@ static int decide(const struct journey *journey, struct request *request, struct
         decision->first_queue = NULL;
     decision->qos = queue->qos;
     decision->account = queue->account;
-    decision->rules = queue->rules;
-    if (!queue->rules.properties)
-        decision->rules.properties = journey->policy->server.rules.properties;
+    decision->rules = queue_rules(queue, &journey->policy->server);
     decision->stopped = !queue->started;
     decision->workers = workers ? model_profile(journey->policy, workers, err) : NULL;
     return workers && !decision->workers ? -1 : 0;

@@ -117,13 +117,9 @@ static void push_chunks(lua_State *L)
 
 static int in_group(lua_State *L)
 {
-    const struct words *groups = &call_of(L)->who->groups;
     const char *name = sandbox_text(L, 2, "job:in_group()");
-    bool found = false;
 
-    for (size_t i = 0; !found && i < groups->count; i++)
-        found = strcmp(groups->item[i], name) == 0;
-    lua_pushboolean(L, found);
+    lua_pushboolean(L, list_has(&call_of(L)->who->groups, name));
     return 1;
 }
 

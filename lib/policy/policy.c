@@ -81,10 +81,7 @@ static int load_store(struct policy *policy, const struct store *store, struct e
     for (const struct section *section = store->queues; section; section = section->next) {
         struct queue *queue = model_queue(policy, section->name, err);
 
-        if (!queue)
-            return -1;
-        queue->enabled = queue->started = false; /* as in Torque, until they are set */
-        if (section_apply(section, queue, &policy->pool, err) < 0)
+        if (!queue || section_apply(section, queue, &policy->pool, err) < 0)
             return -1;
     }
     return section_apply(&store->server, &policy->server, &policy->pool, err);

@@ -5,6 +5,14 @@
 #include <inttypes.h>
 #include <string.h>
 
+bool list_has(const struct words *list, const char *name)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->item[i], name) == 0)
+            return true;
+    return false;
+}
+
 int queue_check_new(const char *name, size_t count, struct errmsg *err)
 {
     if (!text_is_name(name))
@@ -32,6 +40,15 @@ const struct partition *queue_partition(const struct queue *queue,
                       queue->name, queue->partition ? queue->partition : queue->name,
                       queue->partition ? "" : " and no default one");
     return partition;
+}
+
+struct plan_rules queue_rules(const struct queue *queue, const struct queue *server)
+{
+    struct plan_rules rules = queue->rules;
+
+    if (!queue->defaults.item[RES_NEEDNODES].text)
+        rules.properties = server->rules.properties;
+    return rules;
 }
 
 /* Slurm vouches for a user on every host, so the host of an entry is not compared. */
@@ -77,16 +94,14 @@ static bool lists_admit(const struct queue *queue, const struct submitter *who)
 
 static int check_kind(const struct queue *queue, const struct request *request, struct errmsg *err)
 {
-    const char *kinds[] = {request->door == DOOR_INTERACTIVE ? "interactive" : "batch",
-                           request->array_size ? "job_array" : NULL};
+    const char *kind = request->door == DOOR_INTERACTIVE ? "interactive" : "batch";
+    bool as_array = request->array_size && list_has(&queue->disallowed, "job_array");
 
-    for (size_t i = 0; i < queue->disallowed.count; i++)
-        for (size_t k = 0; k < ARRAY_SIZE(kinds); k++)
-            if (text_equal(queue->disallowed.item[i], kinds[k]))
-                return errmsg_set(err, k ? STATUS_ARRAY_DENIED : STATUS_DENIED,
-                                  "queue %s: takes no %s jobs; choose another queue with -q",
-                                  queue->name, k ? "array" : kinds[k]);
-    return 0;
+    if (!as_array && !list_has(&queue->disallowed, kind))
+        return 0;
+    return errmsg_set(err, as_array ? STATUS_ARRAY_DENIED : STATUS_DENIED,
+                      "queue %s: takes no %s jobs; choose another queue with -q", queue->name,
+                      as_array ? "array" : kind);
 }
 
 static int check_array(const struct queue *queue, const struct queue *server, uint32_t size,

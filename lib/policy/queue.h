@@ -36,6 +36,8 @@ static inline struct queue queue_open(const char *name)
     return (struct queue){.name = name, .enabled = true, .started = true};
 }
 
+bool list_has(const struct words *list, const char *name);
+
 /* Whether a queue of that name can be added to count others. */
 int queue_check_new(const char *name, size_t count, struct errmsg *err);
 
@@ -56,6 +58,8 @@ int queue_check_limits(const struct queue *queue, const struct queue *server,
  * limit becomes that limit. The values are borrowed. */
 void queue_fill_defaults(const struct queue *queue, const struct queue *server,
                          struct resources *resources);
+/* How the queue's jobs are placed. The server's neednodes stands in if it has none. */
+struct plan_rules queue_rules(const struct queue *queue, const struct queue *server);
 /* Whether a value came from a queue or the server. */
 bool resource_is_default(const struct resource *resource);
 /* The queue's minimum or maximum, or else the server's. Its text is NULL if neither has one. */

@@ -136,7 +136,7 @@ static void set_value(lua_State *L, struct queue *queue, struct value value, con
         fail_at_key(L, value.setting->key, key);
 }
 
-static void set_resources(lua_State *L, struct queue *queue, const struct setting *setting)
+static void set_resources(lua_State *L, struct queue *queue, const struct queue_setting *setting)
 {
     bool reshaped = false;
 
@@ -154,10 +154,10 @@ static void set_resources(lua_State *L, struct queue *queue, const struct settin
     }
 }
 
-static const struct setting *find_key(lua_State *L, enum scope scope, const char *key)
+static const struct queue_setting *find_key(lua_State *L, enum scope scope, const char *key)
 {
     struct nearest nearest = {.word = key};
-    const struct setting *setting;
+    const struct queue_setting *setting;
 
     for (size_t i = 0; (setting = setting_at(i)); i++)
         if (setting->scope & scope && text_equal(setting->key, key))
@@ -172,7 +172,7 @@ static void set_all(lua_State *L, struct queue *queue, const char *what)
 {
     lua_settop(L, 1);
     for (const char *key = first_key(L, what); key; key = next_key(L, what)) {
-        const struct setting *setting = find_key(L, scope_of(L, queue), key);
+        const struct queue_setting *setting = find_key(L, scope_of(L, queue), key);
         bool *implied = setting_implied_flag(setting, queue);
 
         if (setting_has_resources(setting))

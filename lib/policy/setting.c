@@ -10,7 +10,7 @@
 #define IMPLIES(member) .implies = offsetof(struct queue, member)
 
 /* In the order of display. */
-static const struct setting settings[] = {
+static const struct queue_setting settings[] = {
     {"server_name", "name", SCOPE_SERVER, SETTING_NAME, AT(name)},
     {"default_queue", "default_queue", SCOPE_SERVER, SETTING_NAME, AT(default_queue)},
     {"queue_type", NULL, SCOPE_QUEUE, SETTING_CHOICE, AT(routing), .words = {"Execution", "Route"}},
@@ -41,17 +41,17 @@ static const struct setting settings[] = {
     {"started", "started", SCOPE_QUEUE, SETTING_FLAG, AT(started)},
 };
 
-const struct setting *setting_at(size_t index)
+const struct queue_setting *setting_at(size_t index)
 {
     return index < ARRAY_SIZE(settings) ? &settings[index] : NULL;
 }
 
-bool setting_has_resources(const struct setting *setting)
+bool setting_has_resources(const struct queue_setting *setting)
 {
     return setting->kind == SETTING_DEFAULTS || setting->kind == SETTING_LIMITS;
 }
 
-const struct setting *setting_find(enum scope scope, const char *name)
+const struct queue_setting *setting_find(enum scope scope, const char *name)
 {
     for (size_t i = 0; i < ARRAY_SIZE(settings); i++) {
         size_t length = strlen(settings[i].name);
@@ -63,7 +63,7 @@ const struct setting *setting_find(enum scope scope, const char *name)
     return NULL;
 }
 
-int setting_resource(const struct setting *setting, const char *name, struct errmsg *err)
+int setting_resource(const struct queue_setting *setting, const char *name, struct errmsg *err)
 {
     int id = resource_find(name, err);
 
@@ -73,7 +73,7 @@ int setting_resource(const struct setting *setting, const char *name, struct err
     return id;
 }
 
-bool *setting_implied_flag(const struct setting *setting, struct queue *queue)
+bool *setting_implied_flag(const struct queue_setting *setting, struct queue *queue)
 {
     return setting->implies ? (bool *)((char *)queue + setting->implies) : NULL;
 }
@@ -158,20 +158,21 @@ static int parse_list(struct pool *pool, const struct value *value, struct words
     *list = (struct words){0};
     for (size_t i = 0; i < value->items.count; i++) {
         const char *item = value->items.item[i];
+        /* Torque often writes a destination as queue@server. There is one server here. */
+        bool is_route = value->setting->offset == offsetof(struct queue, route);
 
         if (!*item || strpbrk(item, ",\"\r\n"))
             return bad_value(item, "one name; list each name apart", err);
         if (value->setting->offset == offsetof(struct queue, disallowed) &&
             check_job_kind(item, err) < 0)
             return -1;
-        if (words_add(list, pool, pool_strdup(pool, item)) < 0)
+        if (words_add(list, pool, pool_strndup(pool, item, strcspn(item, is_route ? "@" : ""))) < 0)
             return errmsg_nomem(err);
     }
     return 0;
 }
 
-/* neednodes is a property, or several joined by ':', unless it has a nodespec's count or syntax. */
-static bool is_nodespec(const char *text)
+bool neednodes_is_nodespec(const char *text)
 {
     size_t digits = strspn(text, TEXT_DIGITS);
 
@@ -192,7 +193,7 @@ static int parse_resource(struct resources *set, enum scope scope, struct pool *
 static int parse_value(void *field, enum scope scope, struct pool *pool, const struct value *value,
                        struct errmsg *err)
 {
-    const struct setting *setting = value->setting;
+    const struct queue_setting *setting = value->setting;
 
     if (setting->kind == SETTING_LIST)
         return parse_list(pool, value, field, err);
@@ -258,13 +259,53 @@ int setting_read(const struct queue *queue, struct pool *pool, struct value *val
     return text ? words_add(&value->items, pool, text) : 0;
 }
 
+bool value_next(struct value *value, enum scope scope)
+{
+    const struct queue_setting *setting = value->setting;
+
+    if (setting && setting_has_resources(setting) && value->resource + 1 < RES_COUNT) {
+        value->resource++;
+        return true;
+    }
+    for (setting = setting ? setting + 1 : settings; setting < settings + ARRAY_SIZE(settings);
+         setting++) {
+        if (setting->scope & scope) {
+            *value = (struct value){.setting = setting};
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *value_name(struct pool *pool, const struct value *value)
+{
+    if (!setting_has_resources(value->setting))
+        return value->setting->name;
+    return pool_printf(pool, "%s.%s", value->setting->name, resource_name(value->resource));
+}
+
+int value_differs(const struct queue *queue, const struct queue *base, struct pool *pool,
+                  struct value *value)
+{
+    struct value other = *value;
+    size_t same = 0;
+
+    if (setting_read(queue, pool, value) < 0 || setting_read(base, pool, &other) < 0)
+        return -1;
+    if (value->items.count != other.items.count)
+        return true;
+    while (same < other.items.count && strcmp(value->items.item[same], other.items.item[same]) == 0)
+        same++;
+    return same < other.items.count;
+}
+
 int queue_complete(struct queue *queue, struct pool *pool, struct errmsg *err)
 {
     const struct resource *need = &queue->defaults.item[RES_NEEDNODES];
 
     if (!need->text)
         return 0;
-    if (!is_nodespec(need->text)) {
+    if (!neednodes_is_nodespec(need->text)) {
         queue->rules.properties = need->text;
         return 0;
     }

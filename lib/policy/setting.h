@@ -17,7 +17,7 @@ enum setting_kind {
     SETTING_LIMITS,
 };
 
-struct setting {
+struct queue_setting {
     const char *name; /* in qmgr */
     const char *key;  /* in Lua; NULL where another key implies it */
     enum scope scope;
@@ -27,17 +27,17 @@ struct setting {
     size_t implies;       /* the offset of a flag that the Lua key turns on; 0 for none */
 };
 
-const struct setting *setting_at(size_t index); /* NULL past the last */
+const struct queue_setting *setting_at(size_t index); /* NULL past the last */
 /* Finds qmgr's name, in any letter case, up to any ".resource". NULL if there is none. */
-const struct setting *setting_find(enum scope scope, const char *name);
+const struct queue_setting *setting_find(enum scope scope, const char *name);
 
-bool setting_has_resources(const struct setting *setting);
+bool setting_has_resources(const struct queue_setting *setting);
 /* The id of a resource that the setting can hold. Otherwise returns -1 and fills err. */
-int setting_resource(const struct setting *setting, const char *name, struct errmsg *err);
+int setting_resource(const struct queue_setting *setting, const char *name, struct errmsg *err);
 
 /* A value for a setting. Only a list has other than one item. */
 struct value {
-    const struct setting *setting;
+    const struct queue_setting *setting;
     enum resource_id resource;
     struct words items;
     unsigned line; /* of the Lua policy, or 0 */
@@ -49,9 +49,19 @@ int setting_apply(struct queue *queue, enum scope scope, struct pool *pool, stru
 /* Fills value->items with what the queue has, in the pool; none if it is not set. */
 int setting_read(const struct queue *queue, struct pool *pool, struct value *value);
 
-/* The flag that a list from Lua turns on, or NULL. */
-bool *setting_implied_flag(const struct setting *setting, struct queue *queue);
+/* Steps through all that a scope can set, from a value that starts as {0}. False at the end. */
+bool value_next(struct value *value, enum scope scope);
+/* As qmgr writes it, such as resources_max.mem. NULL if memory runs out. */
+const char *value_name(struct pool *pool, const struct value *value);
+/* Reads the value from queue. Returns whether base has another, or -1 if memory runs out. */
+int value_differs(const struct queue *queue, const struct queue *base, struct pool *pool,
+                  struct value *value);
 
+/* The flag that a list from Lua turns on, or NULL. */
+bool *setting_implied_flag(const struct queue_setting *setting, struct queue *queue);
+
+/* neednodes is a property, or several joined by ':', unless it has a nodespec's count or syntax. */
+bool neednodes_is_nodespec(const char *text);
 /* Works out what follows from a queue's settings, once all are made. */
 int queue_complete(struct queue *queue, struct pool *pool, struct errmsg *err);
 

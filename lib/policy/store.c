@@ -41,38 +41,40 @@ void store_remove(struct store *store, const struct section *section)
     *link = section->next;
 }
 
-struct entry *section_find(const struct section *section, const char *name)
+struct store_entry *section_find(const struct section *section, const char *name)
 {
-    struct entry *entry = section->entries;
+    struct store_entry *entry = section->entries;
 
     while (entry && strcasecmp(entry->name, name) != 0)
         entry = entry->next;
     return entry;
 }
 
-int section_put(struct store *store, struct section *section, const char *name, struct words values,
-                struct errmsg *err)
+struct store_entry *section_put(struct store *store, struct section *section, const char *name,
+                                struct words values, struct errmsg *err)
 {
-    struct entry **link = &section->entries;
+    struct store_entry **link = &section->entries;
     size_t count = 0;
 
     for (; *link && strcasecmp((*link)->name, name) != 0; link = &(*link)->next)
         count++;
-    if (count >= STORE_MAX_ENTRIES)
-        return errmsg_set(err, STATUS_FAILED, "over the limit of %d settings; unset some",
-                          STORE_MAX_ENTRIES);
+    if (count >= STORE_MAX_ENTRIES) {
+        errmsg_set(err, STATUS_FAILED, "over the limit of %d settings; unset some",
+                   STORE_MAX_ENTRIES);
+        return NULL;
+    }
     if (!*link)
         *link = pool_array(store->pool, 1, sizeof **link);
-    if (!*link)
-        return errmsg_nomem(err);
-    (*link)->name = name;
-    (*link)->values = values;
-    return 0;
+    if (*link)
+        **link = (struct store_entry){.name = name, .values = values, .next = (*link)->next};
+    else
+        errmsg_nomem(err);
+    return *link;
 }
 
 void section_remove(struct section *section, const char *name)
 {
-    for (struct entry **link = &section->entries; *link; link = &(*link)->next) {
+    for (struct store_entry **link = &section->entries; *link; link = &(*link)->next) {
         if (strcasecmp((*link)->name, name) == 0) {
             *link = (*link)->next;
             return;
@@ -80,7 +82,14 @@ void section_remove(struct section *section, const char *name)
     }
 }
 
-bool entry_value(const struct entry *entry, enum scope scope, struct value *value)
+bool entry_is_named(const char *entry_name, const char *name)
+{
+    size_t length = strlen(name);
+
+    return strncasecmp(entry_name, name, length) == 0 && strchr(".", entry_name[length]);
+}
+
+bool entry_value(const struct store_entry *entry, enum scope scope, struct value *value)
 {
     const char *dot = strchr(entry->name, '.');
     struct errmsg unknown;
@@ -100,7 +109,10 @@ int section_apply(const struct section *section, struct queue *queue, struct poo
 {
     enum scope scope = section_scope(section);
 
-    for (const struct entry *entry = section->entries; entry; entry = entry->next) {
+    *queue = (struct queue){.name = section->name ? pool_strdup(pool, section->name) : NULL};
+    if (section->name && !queue->name)
+        return errmsg_nomem(err);
+    for (const struct store_entry *entry = section->entries; entry; entry = entry->next) {
         struct value value;
 
         if (entry_value(entry, scope, &value) && setting_apply(queue, scope, pool, &value, err) < 0)
@@ -135,7 +147,7 @@ static int read_section(struct store *store, struct section *section, json_objec
         }
         if (!name || work.failed || !values.count)
             return damaged(member.key, err);
-        if (section_put(store, section, name, values, err) < 0)
+        if (!section_put(store, section, name, values, err))
             return -1;
     }
     return 0;
@@ -186,7 +198,7 @@ static void write_section(struct json_work *work, json_object *parent, const cha
 {
     json_object *object = json_put(work, parent, key, json_object_new_object());
 
-    for (const struct entry *entry = section->entries; entry; entry = entry->next) {
+    for (const struct store_entry *entry = section->entries; entry; entry = entry->next) {
         bool is_list = entry->values.count != 1;
         json_object *holder =
             is_list ? json_put(work, object, entry->name, json_object_new_array()) : object;

@@ -7,15 +7,16 @@
 
 enum { STORE_VERSION = 1, STORE_MAX_ENTRIES = 1024 };
 
-struct entry {
+struct store_entry {
     const char *name; /* such as resources_max.walltime */
     struct words values;
-    struct entry *next;
+    bool fresh; /* set since the file was read */
+    struct store_entry *next;
 };
 
 struct section {
     const char *name; /* of the queue; NULL for the server */
-    struct entry *entries;
+    struct store_entry *entries;
     struct section *next;
 };
 
@@ -39,14 +40,17 @@ char *store_format(const struct store *store); /* NULL if memory runs out */
 struct section *store_find(const struct store *store, const char *name);
 struct section *store_add(struct store *store, const char *name, struct errmsg *err);
 void store_remove(struct store *store, const struct section *section);
-struct entry *section_find(const struct section *section, const char *name);
-int section_put(struct store *store, struct section *section, const char *name, struct words values,
-                struct errmsg *err);
+struct store_entry *section_find(const struct section *section, const char *name);
+struct store_entry *section_put(struct store *store, struct section *section, const char *name,
+                                struct words values, struct errmsg *err);
 void section_remove(struct section *section, const char *name);
 
+/* Whether name is the entry's, or its part before the dot, as resources_max is. */
+bool entry_is_named(const char *entry_name, const char *name);
 /* Whether an entry is a setting of the queue model. If it is, fills value. */
-bool entry_value(const struct entry *entry, enum scope scope, struct value *value);
-/* Makes the section's settings on a queue, with copies in the pool. */
+bool entry_value(const struct store_entry *entry, enum scope scope, struct value *value);
+/* Makes a queue of the section alone, with copies in the pool. As in Torque, it is neither enabled
+ * nor started until it is set so. */
 int section_apply(const struct section *section, struct queue *queue, struct pool *pool,
                   struct errmsg *err);
 

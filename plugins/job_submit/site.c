@@ -162,7 +162,7 @@ static void *watch(void *first_look)
     return NULL;
 }
 
-void site_start_thread(void *(*function)(void *), void *argument, const char *purpose)
+static void start_thread(void *(*function)(void *), void *argument, const char *purpose)
 {
     sigset_t all, before;
     pthread_t thread;
@@ -188,9 +188,9 @@ void site_start(const char *folder)
     snprintf(site_folder, sizeof site_folder, "%s", folder);
     first_look = look_at_files();
     load(NULL, false);
-    site_start_thread(watch, &first_look, "follow the policy");
-    site_start_thread(site_look_up_users, NULL, "look up users");
-    site_start_thread(site_resume_jobs, NULL, "release the jobs of started queues");
+    start_thread(watch, &first_look, "follow the policy");
+    start_thread(site_look_up_users, NULL, "look up users");
+    start_thread(site_resume_jobs, NULL, "release the jobs of started queues");
 }
 
 struct policy *site_acquire(struct errmsg *err)

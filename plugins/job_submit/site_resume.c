@@ -40,6 +40,8 @@ static char *unmarked_comment(struct pool *pool, const struct policy *policy, co
     if (queue && !queue->started)
         return NULL;
     record.queue_stopped = false;
+    while (text > comment && *text != ' ')
+        text--;
     before = pool_strndup(pool, comment, (size_t)(text - comment));
     return before ? record_for_comment(&record, before, pool, &err) : NULL;
 }

@@ -2,9 +2,6 @@
 #ifndef NODESPEC_SITE_THREADS_H
 #define NODESPEC_SITE_THREADS_H
 
-/* Starts a detached thread with all signals blocked, or logs that there is none for purpose. */
-void site_start_thread(void *(*function)(void *), void *argument, const char *purpose);
-
 /* Answers site_submitter() from the directory. */
 void *site_look_up_users(void *unused);
 

@@ -1,0 +1,257 @@
+/* qmgr: creates, changes and shows queues, as Torque's command of that name does. */
+#include "commands/common/command.h"
+#include "commands/qmgr/file.h"
+#include "commands/qmgr/show.h"
+#include "lib/slurm/cluster.h"
+#include "lib/slurm/compat.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: qmgr [-aenz] [-c COMMAND]\n"
+    "\n"
+    "Runs COMMAND, or else the commands on the standard input: all of them, or none.\n"
+    "\n"
+    "  create queue NAME [SETTING = VALUE, ...]\n"
+    "  set    queue NAME | server  SETTING = VALUE, ...     also += and -=\n"
+    "  unset  queue NAME | server  SETTING, ...\n"
+    "  delete queue NAME\n"
+    "  list   queue [NAME] | server\n"
+    "  print  queue [NAME] | server                         as commands to read back\n"
+    "\n"
+    "  -a  stop at an error, as is always done\n"
+    "  -e  echo the commands\n"
+    "  -n  check the commands, and change nothing\n"
+    "  -z  print no errors or notices\n"
+    "\n"
+    "Words may be cut short, as in qmgr -c 'p s'. qmgr(1) lists the settings.\n";
+
+/* One batch of commands, which holds or fails as a whole. */
+static struct batch {
+    const char *folder;
+    bool dry_run, echo, quiet;
+    struct policy_source source; /* as the files were */
+    struct store store;
+    struct qmgr_editor editor;
+    struct builder output;
+} batch;
+
+static void warn(const char *text)
+{
+    struct errmsg note;
+
+    errmsg_format(&note, 0, "%s", text);
+    if (!batch.quiet)
+        command_report(&note);
+}
+
+static const struct words *partitions(void)
+{
+    static struct words names;
+    static bool asked;
+    partition_info_msg_t *reply;
+
+    if (asked)
+        return &names;
+    asked = true;
+    if (slurm_load_partitions(0, &reply, SHOW_ALL) != SLURM_SUCCESS) {
+        warn("slurmctld does not answer, so its partitions do not count as queues");
+        return &names;
+    }
+    for (uint32_t i = 0; i < reply->record_count; i++)
+        command_add(&names, command_printf("%s", reply->partition_array[i].name));
+    slurm_free_partition_info_msg(reply);
+    return &names;
+}
+
+static bool exists_elsewhere(const char *name)
+{
+    struct policy_source lua_alone = {.lua = batch.source.lua};
+    struct errmsg ignored;
+    struct policy *policy = policy_create(&lua_alone, &ignored);
+    bool in_lua = policy && policy_queue(policy, name);
+
+    policy_destroy(policy);
+    return in_lua || list_has(partitions(), name);
+}
+
+/* The policy as the store now gives it. A Lua file that is broken anyway must not stop qmgr. */
+static struct policy *current_policy(struct errmsg *err)
+{
+    struct policy_source source = batch.source;
+    struct policy *policy;
+    struct errmsg lua_fault;
+
+    source.queues = command_need(store_format(&batch.store));
+    policy = policy_create(&source, err);
+    if (policy || !source.lua)
+        return policy;
+    policy = policy_create(&(struct policy_source){.lua = source.lua}, &lua_fault);
+    if (policy) {
+        policy_destroy(policy);
+        return NULL;
+    }
+    warn(command_printf("%s; until that is mended, the controller takes up no change",
+                        lua_fault.text));
+    source.lua = batch.source.lua = NULL;
+    return policy_create(&source, err);
+}
+
+static int run_command(const struct qmgr_command *command, struct errmsg *err)
+{
+    struct policy *policy;
+    int result;
+
+    if (command->verb <= QMGR_UNSET)
+        return qmgr_edit(&batch.editor, command, err);
+    if (command->verb == QMGR_HELP)
+        builder_printf(&batch.output, "%s", usage);
+    if (command->verb > QMGR_PRINT)
+        return 0;
+    policy = current_policy(err);
+    if (!policy)
+        return -1;
+    result =
+        show_command(&(struct view){&batch.store, policy, partitions}, command, &batch.output, err);
+    policy_destroy(policy);
+    return result;
+}
+
+static int commit(struct errmsg *err)
+{
+    struct policy *policy;
+    struct errmsg refusal;
+
+    if (qmgr_finish(&batch.editor, err) < 0 || !(policy = current_policy(err)))
+        return -1;
+    show_overridden(&(struct view){&batch.store, policy, partitions}, &batch.editor.notices);
+    policy_destroy(policy);
+    if (!batch.dry_run &&
+        file_replace(batch.folder, command_need(store_format(&batch.store)), err) < 0)
+        return -1;
+    if (policy_check_writers(batch.folder, slurm_conf.slurm_user_id, &refusal) < 0)
+        warn(refusal.text);
+    for (size_t i = 0; i < batch.editor.notices.count; i++)
+        warn(batch.editor.notices.item[i]);
+    return 0;
+}
+
+static bool has_verb(const struct qmgr_command *command, enum qmgr_verb first, enum qmgr_verb last)
+{
+    while (command && (command->verb < first || command->verb > last))
+        command = command->next;
+    return command;
+}
+
+/* *line is left at the command that failed, or 0. */
+static int run_commands(const struct qmgr_command *commands, unsigned *line, struct errmsg *err)
+{
+    *line = 0;
+    if (policy_read(&command_pool, batch.folder, NULL, &batch.source, err) < 0 ||
+        store_parse(&batch.store, batch.source.queues, err) < 0)
+        return -1;
+    for (const struct qmgr_command *command = commands; command; command = command->next) {
+        *line = command->line;
+        if (run_command(command, err) < 0)
+            return -1;
+    }
+    *line = 0;
+    return has_verb(commands, QMGR_CREATE, QMGR_UNSET) ? commit(err) : 0;
+}
+
+/* Returns the exit status. */
+static int run_text(const char *text, bool is_dump, bool *quit)
+{
+    struct qmgr_command *commands;
+    struct errmsg err;
+    unsigned line = 0;
+    int result = qmgr_parse(&command_pool, text, &commands, &line, &err), lock = -1;
+    bool changes = has_verb(commands, QMGR_CREATE, QMGR_UNSET);
+    const char *output;
+
+    if (batch.echo)
+        printf("%s%s", text, *text && text[strlen(text) - 1] == '\n' ? "" : "\n");
+    batch.store = (struct store){.pool = &command_pool};
+    batch.editor = (struct qmgr_editor){&batch.store, is_dump, exists_elsewhere, {0}};
+    *quit = has_verb(commands, QMGR_QUIT, QMGR_QUIT);
+    if (result == 0 && changes && !batch.dry_run) {
+        line = 0;
+        result = lock = file_lock(batch.folder, &err);
+    }
+    if (result >= 0)
+        result = run_commands(commands, &line, &err);
+    if (lock >= 0)
+        close(lock);
+    output = command_need(builder_finish(&batch.output, &command_pool));
+    if (result == 0) {
+        fputs(output, stdout);
+        return 0;
+    }
+    if (is_dump && line)
+        errmsg_prefix(&err, "line %u", line);
+    warn(err.text);
+    if (is_dump && changes)
+        warn("nothing was changed");
+    return err.status;
+}
+
+static int converse(void)
+{
+    char *line = NULL;
+    size_t size = 0;
+    bool quit = false;
+
+    while (!quit && fputs("Qmgr: ", stdout) >= 0 && fflush(stdout) == 0 &&
+           getline(&line, &size, stdin) >= 0)
+        run_text(line, false, &quit);
+    free(line);
+    return 0;
+}
+
+/* Commands meant for another server must not change this one. */
+static void check_server(const char *asked)
+{
+    struct errmsg ignored;
+    struct policy *policy = policy_load(batch.folder, NULL, &ignored);
+    const char *own = policy && policy_server(policy) ? policy_server(policy) : cluster_name();
+    size_t length = strcspn(asked, ".:");
+
+    if (strcmp(asked, "localhost") != 0 &&
+        (length != strcspn(own, ".") || strncasecmp(asked, own, length) != 0))
+        command_die(STATUS_USAGE, "%.80s: this server is %s; a command goes in quotes after -c",
+                    asked, own);
+    policy_destroy(policy);
+}
+
+int main(int argc, char **argv)
+{
+    struct builder given = {0};
+    struct errmsg err;
+    bool quit, has_command = false;
+    char *text;
+
+    command_begin(argc, argv, usage);
+    /* Torque's -a asks to stop at an error, which is the rule here. */
+    for (int letter; (letter = getopt(argc, argv, "ac:enz")) != -1;) {
+        if (letter == '?')
+            command_die(STATUS_USAGE, "see qmgr --help");
+        if (letter == 'c')
+            builder_join(&given, "\n", optarg);
+        has_command |= letter == 'c';
+        batch.dry_run |= letter == 'n';
+        batch.echo |= letter == 'e';
+        batch.quiet |= letter == 'z';
+    }
+    text = command_need(builder_finish(&given, &command_pool));
+    cluster_connect();
+    batch.folder = command_need(cluster_config_folder(&command_pool));
+    for (int i = optind; i < argc; i++)
+        check_server(argv[i]);
+    if (!has_command && isatty(STDIN_FILENO))
+        return command_end(converse());
+    if (!has_command && policy_read_stream(&command_pool, stdin, "the input", &text, &err) < 0)
+        command_fail(&err);
+    return command_end(run_text(text, !has_command, &quit));
+}

@@ -1,0 +1,21 @@
+/* show.h: the output of list and print: what qmgr keeps, with what nodespec.lua lays over it. */
+#ifndef NODESPEC_QMGR_SHOW_H
+#define NODESPEC_QMGR_SHOW_H
+
+#include "lib/policy/policy.h"
+#include "lib/policy/qmgr.h"
+
+/* policy is made from store. partitions() gives their names, and is called only if need be. */
+struct view {
+    const struct store *store;
+    const struct policy *policy;
+    const struct words *(*partitions)(void);
+};
+
+int show_command(const struct view *view, const struct qmgr_command *command, struct builder *out,
+                 struct errmsg *err);
+
+/* Adds a notice for each fresh entry of the store that the Lua policy overrides. */
+void show_overridden(const struct view *view, struct words *notices);
+
+#endif
