@@ -5,15 +5,17 @@ load ../integration/status
 
 ood_core=$(realpath -eq "$checkout/build/clients/ood-core" || true)
 matlab_plugin=$(realpath -eq "$checkout/build/clients/matlab-plugin" || true)
+gems=$checkout/build/clients/gems
 
 setup_file() {
-    sandbox_up --share "$BATS_TEST_DIRNAME" ${ood_core:+--share "$ood_core"} \
+    sandbox_up --share "$BATS_TEST_DIRNAME" ${ood_core:+--share "$ood_core" --share "$gems"} \
         ${matlab_plugin:+--share "$matlab_plugin"}
 }
 
 ood() { # ADAPTER
     [[ $ood_core ]] || skip 'give tests/clients/run --ood-core'
-    run -0 alice timeout 120 ruby -I "$ood_core/lib" "$BATS_TEST_DIRNAME/ood_core.rb" "$NODESPEC_PREFIX" "$1"
+    run -0 alice env GEM_HOME="$gems" timeout 120 ruby -I "$ood_core/lib" \
+        "$BATS_TEST_DIRNAME/ood_core.rb" "$NODESPEC_PREFIX" "$1"
 }
 
 @test "ood_core's Torque adapter submits, watches and controls a heterogeneous job" {
