@@ -112,22 +112,27 @@ holds() { echo "$(field job_state) $(field Hold_Types)"; }
     assert_field Resource_List.walltime 00:50:00
 }
 
-@test "qsig reaches the script, and suspends for an operator" {
+@test "qsig reaches the script" {
     job_script <<< 'trap "echo got it" USR1; echo ready; while :; do sleep 0.1; done 2> /dev/null'
     submit alice qsub -l nodes=1:master+1:mem:ppn=2 job.sh
-    eventually grep -q ready job.out
+    eventually grep -qs ready job.out
     alice qsig -s usr1 "$job"
-    eventually grep -q 'got it' job.out
+    eventually grep -qs 'got it' job.out
     alice qsig -s 0 "$job"
     assert_exits 167 'not a signal' alice qsig -s NOSUCH "$job"
+    alice qsig "$job"
+    await_letter C
+    assert_field exit_status 271
+}
+
+@test "an operator suspends and resumes a job" {
+    sleeper
+    await_letter R
     assert_exits 159 Unauthorized alice qsig -s suspend "$job"
     root qsig -s suspend "$job"
     assert_field job_state S
     root qsig -s resume "$job"
     assert_field job_state R
-    alice qsig "$job"
-    await_letter C
-    assert_field exit_status 271
 }
 
 @test "qrerun queues a running job again" {

@@ -1,5 +1,6 @@
 """Calls libtorque.so as Open OnDemand does: libtorque.py LIBRARY CALL [ARGUMENT...] prints JSON."""
 import ctypes as c
+import gc
 import json
 import os
 import signal
@@ -61,11 +62,13 @@ def growth(job):
     """The bytes and descriptors that each further pair of calls keeps, in a host with no wait()."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     marks = []
-    for _ in range(2):
-        for _ in range(50):
+    for _ in range(5):
+        for _ in range(20):
             assert stat(b"job", job) and not stat(b"job", b"999999")
+        gc.collect()
         marks.append(held())
-    return [max(after - before, 0) // 50 for before, after in zip(*marks)]
+    # A leak shows in every round; Python's own growth only in some.
+    return [max(min(b - a for a, b in zip(series, series[1:])), 0) // 20 for series in zip(*marks)]
 
 
 calls = {

@@ -43,7 +43,7 @@ LUA
 @test "a move to a partition where the job could never start is refused" {
     sleeper -h -l nodes=3:compute
     assert_exits 190 compute alice qmove small "$job"
-    submit alice sbatch --parsable -H -C bigmem --wrap :
+    submit alice sbatch --parsable -H -C bigmem --wrap true
     assert_exits 190 bigmem alice qmove small "$job"
 }
 

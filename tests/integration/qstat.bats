@@ -89,7 +89,7 @@ $(printf %-23s "$job") alice       batch    a_queued_job_wit    --      3      7
 
 @test "native jobs are listed, and their names cannot reach a terminal or break a row" {
     submit bob sbatch --parsable -H -D /tmp -p parallel -N2 --ntasks-per-node=3 -t 5 \
-        -J $'\e]0;x\a\x9b<&\n b' --wrap :
+        -J $'\e]0;x\a\x9b<&\n b' --wrap true
     assert_equal "$(alice qstat parallel | awk 'NR > 2 { print $1, $2, $3, $5 }')" "$job.head ?]0;x??<&?_b bob H"
     assert_equal "$(alice qstat -x "$job" | xml_value //Job_Name)" '?]0;x??<&? b'
     assert_field Job_Name '?]0;x??<&? b'
@@ -149,7 +149,7 @@ short               4gb    --    01:00:00     4   0   3 --   E R
 
 @test "a broken policy does not hide jobs" {
     sleeper -h
-    alice sbatch -H --wrap :
+    alice sbatch -H --wrap true
     write_policy <<< 'queue "batch" {'
     assert_equal "$(alice qstat -c batch | awk 'NR > 2 { print $1 }' | xargs)" "$job $((job_number + 1)).head"
     assert_refused nodespec.lua alice qstat -Q
