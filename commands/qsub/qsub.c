@@ -84,6 +84,8 @@ static int submit_batch(const struct input *input, const struct places *places,
     command_add(&client->options, "--ignore-pbs");
     command_add(&client->options, "--kill-on-invalid-dep=yes");
     command_add(&client->options, export_file(variables));
+    /* The default, but unless it is spelt out, 26.05 throws the file's variables away. */
+    command_add(&client->options, "--export=ALL");
     command_add(&client->options, command_printf("--chdir=%s", places->work));
     command_add(&client->options,
                 command_printf("--output=%s", places_output(options, places, variables, 'o')));

@@ -24,18 +24,6 @@ struct job_resources_start {
     uint32_t *run_nodes;
 };
 
-static inline int compat_load_job(job_info_msg_t **message, uint32_t number, uint16_t flags)
-{
-#ifdef SLURM_STEP_ID_INITIALIZER
-    slurm_step_id_t id = SLURM_STEP_ID_INITIALIZER;
-
-    id.job_id = number;
-    return slurm_load_job(message, id, flags);
-#else
-    return slurm_load_job(message, number, flags);
-#endif
-}
-
 /* Writes the numbers of the job's cores on one of its nodes, such as 0-1,4, if Slurm tells. */
 static inline void compat_job_cores(const slurm_job_info_t *job, int node, char *text, size_t size)
 {

@@ -31,7 +31,7 @@ static int ask_controller(job_info_msg_t **message, struct job_scope scope)
     uint16_t flags = SHOW_ALL | SHOW_LOCAL | (scope.hosts ? SHOW_DETAIL : 0);
 
     if (scope.kind == SCOPE_JOB)
-        return compat_load_job(message, scope.number, flags);
+        return slurm_load_job(message, scope.number, flags);
     if (scope.kind == SCOPE_USER)
         return slurm_load_job_user(message, scope.number, flags);
     return slurm_load_jobs(0, message, flags);
