@@ -4,17 +4,17 @@ load ../integration/helper
 load ../integration/status
 
 ood_core=$(realpath -eq "$checkout/build/clients/ood-core" || true)
+ood_support=$(realpath -eq "$checkout/build/clients/ood-support" || true)
 matlab_plugin=$(realpath -eq "$checkout/build/clients/matlab-plugin" || true)
-gems=$checkout/build/clients/gems
 
 setup_file() {
-    sandbox_up --share "$BATS_TEST_DIRNAME" ${ood_core:+--share "$ood_core" --share "$gems"} \
-        ${matlab_plugin:+--share "$matlab_plugin"}
+    sandbox_up --share "$BATS_TEST_DIRNAME" ${ood_core:+--share "$ood_core"} \
+        ${ood_support:+--share "$ood_support"} ${matlab_plugin:+--share "$matlab_plugin"}
 }
 
 ood() { # ADAPTER
-    [[ $ood_core ]] || skip 'give tests/clients/run --ood-core'
-    run -0 alice env GEM_HOME="$gems" timeout 120 ruby -I "$ood_core/lib" \
+    [[ $ood_core && $ood_support ]] || skip 'give tests/clients/run --ood-core and --ood-support'
+    run --separate-stderr -0 alice timeout 120 ruby -I "$ood_core/lib" -I "$ood_support/lib" \
         "$BATS_TEST_DIRNAME/ood_core.rb" "$NODESPEC_PREFIX" "$1"
 }
 
@@ -29,7 +29,7 @@ array of 3, map of 1:mem:ppn=3'
 
 @test "ood_core's Slurm adapter submits a nodespec through nodespec-sbatch" {
     ood slurm
-    assert_equal "$output" 'queued_held 1
+    assert_equal "$output" 'queued 1
 running alice session 600 c1 c2 m1 6
 m1 m1 c1 c1 c2 c2 a b
 completed completed'

@@ -1,5 +1,6 @@
 # Drives one of ood_core's adapters, set up from our cluster file: ood_core.rb PREFIX ADAPTER
 require "ood_core"
+require "tempfile" # ood_core leaves this to its host
 require "yaml"
 
 prefix, name = ARGV

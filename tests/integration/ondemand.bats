@@ -11,14 +11,15 @@ render() { # ADAPTER [FIELD=VALUE...]
     ruby "$BATS_TEST_DIRNAME/ondemand.rb" "$app" "$@"
 }
 
-# Submits the app's own script, with a shell function for MATLAB's desktop to say what it was given.
+# Submits the app's own script, whose `module load` finds a MATLAB that says what it was given.
 launch() { # ADAPTER [FIELD=VALUE...]
     local options command=(qsub)
     [[ $1 == torque ]] || command=(nodespec-sbatch --parsable --export NONE)
     mapfile -t options < <(render "$@")
     job_script <<< 'echo "$* $(hostname) $(slots) $PBS_QUEUE"; srun printenv OMP_NUM_THREADS | sort -u'
     mv job.sh matlab
-    printf '%s\n' '#!/bin/bash' "PATH=$PWD:\$PATH" "source $app/matlab/template/script.sh" > session.sh
+    printf '%s\n' '#!/bin/bash' "module() { PATH=$PWD:\$PATH; }" 'export -f module' \
+        "$app/matlab/template/script.sh" > session.sh
     run_job alice "${command[@]}" "${options[@]}" < session.sh
 }
 
