@@ -54,15 +54,14 @@ static void start_step(const struct launch *launch, uint32_t component, const st
     command_add(&rest, "--job-name=pbsdsh");
     command_add(&rest, "--input=none");
     command_add(&rest, NODESPEC_LIBEXECDIR "/pbsdsh-node");
-    command_add(&rest, "--");
     for (char **word = launch->argv; *word; word++)
-        command_add(&rest, *word);
+        command_add(&rest, command_printf(TASK_WORD "%s", *word));
     step_exec(launch->layout, component, hosts, &rest, &err);
     _exit(command_report(&err));
 }
 
-/* Takes "INDEX STATUS" if it is the report of one of the tasks. */
-static bool take_report(const struct launch *launch, const struct tasks *tasks, const char *text,
+/* Takes "INDEX STATUS". */
+static void take_report(const struct launch *launch, const struct tasks *tasks, const char *text,
                         struct outcome *outcome)
 {
     char *rest;
@@ -70,14 +69,13 @@ static bool take_report(const struct launch *launch, const struct tasks *tasks, 
     int status = (int)strtol(rest, &rest, 10);
 
     if (*rest != '\n' || index - tasks->first >= tasks->count)
-        return false;
+        return;
     outcome->reported[index - tasks->first] = true;
     if (status || launch->verbose)
         fprintf(stderr, "pbsdsh(): task %" PRIu64 " exit status %d\n", index, status);
     /* An exit status has one byte, so a signal is told as a shell tells it. */
     status = status > TASK_SIGNALLED ? 128 + status - TASK_SIGNALLED : status;
     outcome->status = MAX(outcome->status, status);
-    return true;
 }
 
 static void read_errors(const struct launch *launch, const struct tasks *tasks, int from,
@@ -92,10 +90,10 @@ static void read_errors(const struct launch *launch, const struct tasks *tasks, 
         /* A task's last words may lack a newline, so a report can start in mid-line. */
         const char *report = memmem(line, (size_t)length, TASK_REPORT, mark);
 
-        if (report && take_report(launch, tasks, report + mark, outcome))
-            length = report - line;
-        fwrite(line, 1, (size_t)length, launch->errors);
+        fwrite(line, 1, (size_t)(report ? report - line : length), launch->errors);
         fflush(launch->errors);
+        if (report)
+            take_report(launch, tasks, report + mark, outcome);
     }
     free(line);
     fclose(stream);

@@ -34,7 +34,6 @@ struct options {
 
 /* A task has these whether or not the job started with them. */
 static const char *const kept_names[] = {"HOME", "LANG", "LOGNAME", "PATH", "SHELL", "USER"};
-static const char *const kept_prefixes[] = {ENV_PREFIX, "PBS_", "SLURM"};
 
 static void pass_variables(char *list)
 {
@@ -142,11 +141,7 @@ static bool job_started_with(const char *name, const void *names)
         if (strcmp(name, kept_names[i]) == 0)
             return true;
     }
-    for (size_t i = 0; i < ARRAY_SIZE(kept_prefixes); i++) {
-        if (text_after(name, kept_prefixes[i]))
-            return true;
-    }
-    return strstr(names, command_printf("=%s=", name));
+    return dsh_always_passes(name) || strstr(names, command_printf("=%s=", name));
 }
 
 /* One of the job's output files, or pbsdsh's own stream if there is no such file here. */

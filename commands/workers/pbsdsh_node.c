@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char usage[] = "usage: pbsdsh-node -- PROGRAM [ARGUMENT...]\n"
+static const char usage[] = "usage: pbsdsh-node +PROGRAM [+ARGUMENT...]\n"
                             "pbsdsh runs this on each node.\n";
 
 static struct tasks take_tasks(void)
@@ -114,12 +114,14 @@ int main(int argc, char **argv)
     struct crew crew;
 
     command_begin(argc, argv, usage);
-    if (argc < 3)
+    if (argc < 2)
         command_die(STATUS_USAGE, "give a program");
     tasks = take_tasks();
     if (job_crew(&layout, &crew, &err) < 0)
         command_fail(&err);
+    for (int i = 1; i < argc; i++)
+        argv[i] += strnlen(argv[i], strlen(TASK_WORD));
     job_outlast_signals();
-    run_tasks(&crew, &tasks, argv + 2);
+    run_tasks(&crew, &tasks, argv + 1);
     return 0;
 }

@@ -113,7 +113,7 @@ int main(int argc, char **argv)
     command_add(&rest, NODESPEC_LIBEXECDIR "/rsh-shell");
     /* Open MPI writes its command in the syntax of the login shell. */
     command_add(&rest, account && *account->pw_shell ? account->pw_shell : "/bin/sh");
-    command_add(&rest, command);
+    command_add(&rest, command_printf(" %s", command)); /* srun would take a lone ':' for its own */
     step_exec(&layout, node->component, &hosts, &rest, &err);
     command_die(RSH_FAILED, "%s", err.text);
 }

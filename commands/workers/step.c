@@ -8,6 +8,7 @@
 #include "lib/util/text.h"
 
 #include <errno.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -62,7 +63,7 @@ int step_exec(const struct layout *layout, uint32_t component, const struct word
               const struct words *rest, struct errmsg *err)
 {
     const char *list = command_need(hostlist_compress(&command_pool, hosts->item, hosts->count));
-    const char *home = getenv("HOME");
+    const struct passwd *account = getpwuid(getuid());
     struct words argv = {0};
 
     command_add(&argv, STEP_SRUN);
@@ -71,7 +72,7 @@ int step_exec(const struct layout *layout, uint32_t component, const struct word
     command_add(&argv, command_printf("--nodelist=%s", list));
     command_add(&argv, command_printf("--nodes=%zu", hosts->count));
     command_add(&argv, command_printf("--ntasks=%zu", hosts->count));
-    command_add(&argv, command_printf("--chdir=%s", home && *home == '/' ? home : "/"));
+    command_add(&argv, command_printf("--chdir=%s", account ? account->pw_dir : "/"));
     for (size_t i = 0; i < ARRAY_SIZE(step_options); i++)
         command_add(&argv, step_options[i]);
     if (cluster_binds_tasks())

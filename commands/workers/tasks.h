@@ -12,6 +12,8 @@
 #define ENV_TASKS ENV_PREFIX "TASKS"
 /* ENV_TASK_SET NAME holds a value from -e, which must not affect srun. */
 #define ENV_TASK_SET ENV_PREFIX "TASK_SET_"
+/* Starts each of the helper's arguments, or srun would take a ':' among them for its own. */
+#define TASK_WORD "+"
 /* Starts a report on the helper's standard error: a task's index, a blank, its status, a newline.
  */
 #define TASK_REPORT "\036pbsdsh "

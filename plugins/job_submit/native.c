@@ -17,23 +17,19 @@ static struct geometry geometry_of(const job_desc_msg_t *job)
     };
 }
 
+/* SLURM_NTASKS_PER_NODE stays unset: srun spreads evenly without it, and with it warns of Hydra's
+ * one task on each node. */
 static int settle_shape(job_desc_msg_t *job, const struct inventory *inventory,
-                        const struct partition *partition, struct pool *pool, struct errmsg *err)
+                        const struct partition *partition, struct errmsg *err)
 {
-    struct geometry asked = geometry_of(job), settled = asked;
+    struct geometry geometry = geometry_of(job);
     /* Slurm picks among several partitions, so that none of them alone can refuse the job. */
     bool several = job->partition && strchr(job->partition, ',');
-    const char *each;
 
-    if (workers_fit(&settled, inventory, partition, err) < 0)
+    if (workers_fit(&geometry, inventory, partition, err) < 0)
         return several ? 0 : errmsg_prefix(err, "--workers");
-    if (settled.tasks_per_node == asked.tasks_per_node)
-        return 0;
-    if (!(each = pool_printf(pool, "%u", settled.tasks_per_node)))
-        return errmsg_nomem(err);
-    job->ntasks_per_node = (uint16_t)settled.tasks_per_node;
-    /* sbatch would have set this, and srun reads it. */
-    descriptor_setenv(job, "SLURM_NTASKS_PER_NODE", each);
+    if (geometry.tasks_per_node)
+        job->ntasks_per_node = (uint16_t)geometry.tasks_per_node;
     return 0;
 }
 
@@ -59,7 +55,7 @@ int native_attach_workers(job_desc_msg_t *job, const char *workers, bool asked, 
                                   "--workers: each worker needs CPUs of its own; leave out "
                                   "--overcommit")
                      : 0;
-    if (asked && settle_shape(job, inventory, partition, pool, err) < 0)
+    if (asked && settle_shape(job, inventory, partition, err) < 0)
         return -1;
     return descriptor_attach_record(job, &record, pool, err);
 }

@@ -10,10 +10,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* What makes a step ours, and a thread count that the script has chosen. */
+/* What makes a step ours, finds its program, and holds a thread count that the script chose. */
 #define STEP_VARIABLES                                                                             \
     RECORD_VARIABLE "," LAYOUT_VARIABLE "," ENV_JOB "," ENV_WORKER_FILE                            \
-                    ",OMP_NUM_THREADS," ENV_DEFAULT "OMP_NUM_THREADS"
+                    ",PATH,OMP_NUM_THREADS," ENV_DEFAULT "OMP_NUM_THREADS"
 
 static uint64_t number_in(struct task *task, const char *name)
 {
@@ -55,6 +55,9 @@ static void export_to_steps(struct task *task)
 {
     const char *exported = task_get(task, "SLURM_EXPORT_ENV");
 
+    /* A job may be left with none, and then no MPI launcher finds its own helpers. */
+    if (!task_get(task, "PATH"))
+        task_set(task, "PATH", NODESPEC_BINDIR ":/usr/local/bin:/usr/bin:/bin");
     if (!exported || strcasecmp(exported, "ALL") == 0)
         return;
     if (!task->record.native)

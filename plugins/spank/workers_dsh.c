@@ -23,13 +23,13 @@ static void note_stream(struct task *task, const char *name, int fd)
 static int note_names(struct task *task)
 {
     struct builder list = {0};
-    char **entries = NULL;
+    size_t count;
+    const char *const *entries = task_entries(task, &count);
     const char *names;
 
-    spank_get_item(task->spank, S_JOB_ENV, &entries);
-    for (; entries && *entries; entries++) {
-        if (strncmp(*entries, ENV_PREFIX, strlen(ENV_PREFIX)) != 0)
-            builder_printf(&list, "=%.*s", (int)strcspn(*entries, "="), *entries);
+    for (size_t i = 0; i < count; i++) {
+        if (!dsh_always_passes(entries[i]))
+            builder_printf(&list, "=%.*s", (int)strcspn(entries[i], "="), entries[i]);
     }
     if (!(names = builder_finish(&list, &task->pool)))
         return errmsg_nomem(task->err);

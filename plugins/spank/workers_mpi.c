@@ -37,7 +37,7 @@ static const struct setting launch_settings[] = {
     {"HYDRA_LAUNCHER", "rsh", {"HYDRA_BOOTSTRAP"}},
     {"HYDRA_LAUNCHER_EXEC", AGENT, {"HYDRA_LAUNCHER", "HYDRA_BOOTSTRAP", "HYDRA_BOOTSTRAP_EXEC"}},
 
-    {"I_MPI_HYDRA_RMK", "pbs", {NULL}},
+    {"I_MPI_HYDRA_HOST_FILE", NULL, {"I_MPI_HYDRA_RMK"}}, /* it prefers Slurm to any RMK */
     {"I_MPI_HYDRA_BOOTSTRAP", "rsh", {NULL}},
     {"I_MPI_HYDRA_BOOTSTRAP_EXEC", AGENT, {"I_MPI_HYDRA_BOOTSTRAP"}},
 };

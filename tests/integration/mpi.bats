@@ -1,0 +1,94 @@
+# Unchanged mpirun lines give one world, in node file order.
+
+load helper
+load workers
+
+setup_file() {
+    sandbox_up
+    build_mpi_hello openmpi
+    build_mpi_hello mpich
+}
+
+@test "Open MPI spans a heterogeneous job" {
+    worker_script <<'END'
+cd; printf '%s\n' m1 f2 > subset
+show mpirun.openmpi hello.openmpi
+show mpiexec.openmpi -np $PBS_NP -machinefile $PBS_NODEFILE ./hello.openmpi
+show mpirun.openmpi -machinefile subset ./hello.openmpi
+show mpirun.openmpi -npernode 1 ./hello.openmpi
+END
+    run_job alice qsub -l nodes=1:master+2:mem:ppn=2 job.sh
+    assert_lines '0/5@m1 1/5@f1 2/5@f1 3/5@f2 4/5@f2' '0/5@m1 1/5@f1 2/5@f1 3/5@f2 4/5@f2' \
+        '0/2@m1 1/2@f2' '0/3@m1 1/3@f1 2/3@f2'
+}
+
+@test "MPICH spans a heterogeneous job" {
+    worker_script <<'END'
+cd; printf '%s\n' m1 f2 > subset
+show mpirun.mpich ./hello.mpich
+show mpiexec.mpich -np $PBS_NP -machinefile $PBS_NODEFILE ./hello.mpich
+show mpirun.mpich -machinefile subset ./hello.mpich
+show mpirun.mpich -ppn 1 -np 3 ./hello.mpich
+END
+    run_job alice qsub -l nodes=1:master+2:mem:ppn=2 job.sh
+    assert_lines '0/5@m1 1/5@f1 2/5@f1 3/5@f2 4/5@f2' '0/5@m1 1/5@f1 2/5@f1 3/5@f2 4/5@f2' \
+        '0/2@m1 1/2@f2' '0/3@m1 1/3@f1 2/3@f2'
+}
+
+@test "ranks follow the node file where Slurm's order differs" {
+    worker_script <<< 'show mpirun.openmpi ~/hello.openmpi; show mpirun.mpich ~/hello.mpich'
+    run_job alice qsub -l nodes=c1+c3+c2 job.sh
+    assert_lines '0/3@c1 1/3@c3 2/3@c2' '0/3@c1 1/3@c3 2/3@c2'
+    # Plain sbatch makes this one job with counted features.
+    run_job alice sbatch --export NONE --nodespec 1:master+2:mem job.sh
+    assert_lines '0/3@m1 1/3@f1 2/3@f2' '0/3@m1 1/3@f1 2/3@f2'
+}
+
+@test "nine ranks reach one master and two compute nodes" {
+    worker_script '#PBS -l nodes=1:master+2:ppn=4:compute' <<'END'
+mpirun.openmpi -np 9 hostname | sort | uniq -c | xargs
+END
+    run_job alice qsub job.sh
+    assert_match "$output" '^4 c[1-4] 4 c[1-4] 1 m1$'
+}
+
+@test "launchers work in a clean environment, and the node file has every slot" {
+    worker_script <<'END'
+echo "A=$A B=$B workdir=$PBS_O_WORKDIR np=$(wc -l < $PBS_NODEFILE)"
+show srun hostname
+show mpirun.openmpi hostname
+END
+    run_job alice env A=1 B=2 qsub -v A -l nodes=2:mem:ppn=1 job.sh
+    assert_lines "A=1 B= workdir=$PWD np=2" 'f1 f2' 'f1 f2'
+    run_job alice env A=1 B=2 qsub -l nodes=2:mem:ppn=4 job.sh
+    assert_equal "${lines[0]}" "A= B= workdir=$PWD np=8"
+}
+
+@test "the documented srun line spans all components" {
+    worker_script <<'END'
+show srun --mpi=pmi2 ${SLURM_HET_SIZE:+--het-group=0-$((SLURM_HET_SIZE - 1))} ~/hello.mpich
+END
+    run_job alice qsub -l nodes=1:master+1:mem:ppn=2 job.sh
+    assert_match "$output" '^0/3@m1 1/3@f. 2/3@f.$'
+}
+
+@test "remote ranks are Slurm steps, and die with the job" {
+    worker_script <<< "mpirun.openmpi sh -c 'touch $PWD/\$(hostname); exec sleep 987'"
+    submit alice qsub -l nodes=m1+f1:ppn=2 job.sh
+    eventually test -e f1
+    assert_equal "$(root squeue --steps --noheader --format '%j %N' | grep rsh)" 'rsh f1'
+    alice qdel "$job"
+    await_job "$job"
+    run ! root pgrep -f '^sleep 987'
+}
+
+@test "a user's own MPI settings win" {
+    worker_script <<'END'
+echo "$HYDRA_LAUNCHER/$HYDRA_LAUNCHER_EXEC $OMPI_MCA_plm_rsh_agent/$PRTE_MCA_plm_ssh_agent"
+END
+    run_job alice qsub -v HYDRA_LAUNCHER=ssh,OMPI_MCA_plm_rsh_agent=mine job.sh
+    assert_lines 'ssh/ mine/'
+    worker_script <<< 'show mpirun.mpich -launcher slurm ~/hello.mpich'
+    run_job alice qsub -l nodes=2:mem job.sh
+    assert_lines '0/2@f1 1/2@f2'
+}
