@@ -44,7 +44,6 @@ loads() { # PLUGIN
 }
 
 default_settings() {
-    local stock=(/usr/lib/*/slurm-wlm)
     cat <<SETTINGS
 ClusterName=head
 SlurmctldHost=head
@@ -74,7 +73,7 @@ PartitionName=batch Nodes=ALL Default=YES
 PartitionName=parallel Nodes=ALL
 SETTINGS
     if loads job_submit; then
-        echo "PluginDir=${stock[0]}:$prefix/lib/slurm"
+        echo "PluginDir=$stock_plugins:$our_plugins"
         echo JobSubmitPlugins=nodespec
     fi
     ((${#gpus[@]} == 0)) || echo GresTypes=gpu
@@ -137,7 +136,9 @@ write_phantoms() {
 
 write_configuration() {
     local -A gres_of=()
-    local nodes cgroups=disabled
+    local nodes cgroups=disabled stock_plugins our_plugins=$prefix/lib/slurm
+    stock_plugins=$(compgen -G '/usr/lib/*/slurm-wlm')
+    [[ $prefix != /usr ]] || our_plugins=$stock_plugins
     # Enough for scontrol to expand host lists.
     printf '%s\n' ClusterName=head SlurmctldHost=head > /etc/slurm/slurm.conf
     ((${#gpus[@]} == 0)) || declare_gpus
@@ -148,5 +149,5 @@ write_configuration() {
     [[ $(scontrol --version) != *" 22.05"* ]] || cgroups=cgroup/v1
     echo "CgroupPlugin=$cgroups" > /etc/slurm/cgroup.conf
     { echo "$nodes" && settings; } > /etc/slurm/slurm.conf
-    ! loads spank || echo "required $prefix/lib/slurm/spank_nodespec.so" > /etc/slurm/plugstack.conf
+    ! loads spank || echo "required $our_plugins/spank_nodespec.so" > /etc/slurm/plugstack.conf
 }
