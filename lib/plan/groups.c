@@ -30,7 +30,6 @@ static struct group *new_group(struct planner *planner, const struct need *need)
         return NULL;
     }
     *group = (struct group){.need = *need};
-    group->need.chunk.count = 0;
     planner->group_count++;
     return fit_memory_rule(planner, &group->need, false) < 0 ? NULL : group;
 }
@@ -41,13 +40,12 @@ static int add(struct planner *planner, const struct need *need, bool gather)
     struct need sized = *need;
     const char *host = NULL;
 
-    if (!group && !(group = new_group(planner, need)))
+    if (group ? need_merge(planner, &group->need, need) < 0 : !(group = new_group(planner, need)))
         return -1;
     sized.memory = group->need.memory;
     if (need->host &&
         !fit_pieces(planner, &sized, &planner->inventory->classes[need->host->class_index], 1))
         return fit_explain(planner, &sized, 0);
-    group->need.chunk.count += need->chunk.count;
     if (need->host && words_add(&group->hosts, planner->pool,
                                 host = pool_strdup(planner->pool, need->host->name)) < 0)
         return errmsg_nomem(planner->err);

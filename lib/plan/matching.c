@@ -162,7 +162,7 @@ static int explain(struct flow *flow)
         if (flow->piles[p].reached_from != NOBODY)
             found += planner->inventory->classes[flow->piles[p].class].size -
                      planner->named[flow->piles[p].class];
-    if (flow->queued == 1)
+    if (flow->queued == 1 && (!found || !planner->groups[flow->queue[0]].need.merged))
         return fit_explain(planner, &planner->groups[flow->queue[0]].need, found);
     qsort(flow->queue, flow->queued, sizeof *flow->queue, compare_ints);
     for (size_t i = 0; i < flow->queued; i++) {
@@ -170,7 +170,7 @@ static int explain(struct flow *flow)
 
         wanted += chunk->count;
         if (i < MOST_NAMED)
-            builder_printf(&list, "%s%.100s",
+            builder_printf(&list, "%s%.120s",
                            i == 0                  ? ""
                            : i + 1 == flow->queued ? " and "
                                                    : ", ",

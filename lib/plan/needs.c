@@ -133,6 +133,16 @@ bool needs_alike(const struct need *a, const struct need *b)
             memcmp(a->features, b->features, a->feature_count * sizeof *a->features) == 0);
 }
 
+int need_merge(const struct planner *planner, struct need *need, const struct need *more)
+{
+    enum { MOST_NAMED = 3 };
+
+    need->chunk.count += more->chunk.count;
+    if (++need->merged <= MOST_NAMED)
+        need->chunk.text = pool_printf(planner->pool, "%.200s and %.60s", need->chunk.text, need->merged < MOST_NAMED ? more->chunk.text : "more like them");
+    return need->chunk.text ? 0 : errmsg_nomem(planner->err);
+}
+
 static struct need **slot_of_host(struct planner *planner, const struct node *host)
 {
     if (!planner->need_of_node)
@@ -156,10 +166,8 @@ static int add_need(struct planner *planner, struct need *need)
         need_combine(need, need->chunk.count);
     if (last && placement == PLACE_PACK)
         return add_up(planner, last, need);
-    if (last && !need->host && needs_alike(last, need)) {
-        last->chunk.count += need->chunk.count;
-        return 0;
-    }
+    if (last && !need->host && needs_alike(last, need))
+ return need_merge(planner, last, need);
     if (need->host && !(slot = slot_of_host(planner, need->host)))
         return errmsg_nomem(planner->err);
     if (slot && *slot)

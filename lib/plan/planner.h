@@ -17,6 +17,7 @@ struct need {
     size_t feature_count;
     const struct node *host; /* NULL unless it names one; then its count is 1 */
     struct memory_rule memory;
+    size_t merged; /* like chunks that were added to the first; chunk.text names the first few */
 };
 
 /* Like needs: all of them name hosts, or none does. */
@@ -55,6 +56,8 @@ struct planner {
 
 int needs_create(struct planner *planner);
 bool needs_alike(const struct need *a, const struct need *b);
+/* Adds the pieces of a like need. */
+int need_merge(const struct planner *planner, struct need *need, const struct need *more);
 /* Makes pieces of a need into one piece of that many times the size. */
 void need_combine(struct need *need, uint32_t pieces);
 /* Its features as a Slurm constraint; empty if it has none. NULL if memory runs out. */
