@@ -139,7 +139,9 @@ int need_merge(const struct planner *planner, struct need *need, const struct ne
 
     need->chunk.count += more->chunk.count;
     if (++need->merged <= MOST_NAMED)
-        need->chunk.text = pool_printf(planner->pool, "%.200s and %.60s", need->chunk.text, need->merged < MOST_NAMED ? more->chunk.text : "more like them");
+        need->chunk.text =
+            pool_printf(planner->pool, "%.200s and %.60s", need->chunk.text,
+                        need->merged < MOST_NAMED ? more->chunk.text : "more like them");
     return need->chunk.text ? 0 : errmsg_nomem(planner->err);
 }
 
@@ -167,7 +169,7 @@ static int add_need(struct planner *planner, struct need *need)
     if (last && placement == PLACE_PACK)
         return add_up(planner, last, need);
     if (last && !need->host && needs_alike(last, need))
- return need_merge(planner, last, need);
+        return need_merge(planner, last, need);
     if (need->host && !(slot = slot_of_host(planner, need->host)))
         return errmsg_nomem(planner->err);
     if (slot && *slot)

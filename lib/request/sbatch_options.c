@@ -111,7 +111,8 @@ static size_t read_long(const char *name, const char *next, struct sbatch_option
     bool takes_next = !name[length] && next;
 
     for (size_t i = 0; i < ARRAY_SIZE(long_flags); i++)
-        takes_next &= option >= 0 ? strcmp(long_flags[i], table[option].name) != 0 : strncmp(long_flags[i], name, length) != 0;
+        takes_next &= option >= 0 ? strcmp(long_flags[i], table[option].name) != 0
+                                  : strncmp(long_flags[i], name, length) != 0;
     if (option >= 0)
         options->value[option] = takes_next ? next : name + length + (name[length] == '=');
     return 1 + takes_next;

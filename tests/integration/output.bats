@@ -32,7 +32,7 @@ speak() { submit alice qsub "$@" <<< 'echo out; echo err >&2' && await_job; }
 
 @test "a Windows client finds its files where it asked for them" {
     assert_refused 'path map in nodespec.lua' alice qsub -o 'H:\logs\x' <<< :
-    write_policy <<< "@PATHMAP@"
+    write_policy <<< "windows { paths = { ['H:'] = '$PWD', ['\\\\\\\\files\\\\lab'] = '$PWD' }, variables = { 'STORE' } }"
     alice mkdir -p logs/run
     printf '%s\r\n' '#PBS -j oe -o H:\logs\' '#PBS -d \\Files\lab\logs\run' 'echo $PWD $STORE "$OTHER"' > job.sh
     submit alice qsub -v 'STORE=h:\logs,OTHER=H:\x' job.sh
