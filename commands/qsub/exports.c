@@ -89,9 +89,9 @@ struct words exports_all(const struct options *options, const struct places *pla
     char host[HOST_NAME_MAX + 1] = "";
 
     put(&entries, "PATH",
-        strstr(":/usr/local/bin:/usr/bin:/bin:", ":" NODESPEC_BINDIR ":")
-            ? "/usr/local/bin:/usr/bin:/bin"
-            : NODESPEC_BINDIR ":/usr/local/bin:/usr/bin:/bin");
+        strstr(":" ENV_DEFAULT_PATH ":", ":" NODESPEC_BINDIR ":") ? ENV_DEFAULT_PATH
+                                                                  : NODESPEC_BINDIR
+            ":" ENV_DEFAULT_PATH);
     put(&entries, "LANG", "C");
     if (options_value(options, 'V'))
         add_own(&entries);

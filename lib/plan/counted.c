@@ -98,10 +98,27 @@ static int write_order(struct planner *planner, const struct need *labels)
     return 0;
 }
 
+/* Slurm fills the counts with other nodes than those that -w names. So named hosts are had by
+ * excluding all the others that could fill their count. */
+static void exclude_unnamed(const struct planner *planner, const struct need *label,
+                            struct builder *list)
+{
+    for (size_t c = 0; c < planner->inventory->class_count; c++) {
+        const struct node_class *class = &planner->inventory->classes[c];
+
+        for (uint32_t first = 0, end = 0; end < class->size && fit_features(planner, label, class);
+             first = ++end) {
+            while (end < class->size && !planner->need_of_node[class->members[end]])
+                end++;
+            class_list_members(planner->inventory, class, first, end - first, list);
+        }
+    }
+}
+
 static int write_component(const struct planner *planner, const struct need *labels,
                            struct component *component)
 {
-    struct builder counts = {0}, hosts = {0};
+    struct builder counts = {0}, excluded = {0};
 
     component->extent.units = 0;
     for (size_t g = 0; g < planner->group_count; g++) {
@@ -112,20 +129,20 @@ static int write_component(const struct planner *planner, const struct need *lab
         if (features && *features)
             builder_printf(&counts, "%s%s%s%s*%u", g ? "&" : "[", several ? "(" : "", features,
                            several ? ")" : "", labels[g].chunk.count);
-        for (size_t h = 0; h < planner->groups[g].hosts.count; h++)
-            builder_join(&hosts, ",", planner->groups[g].hosts.item[h]);
+        if (planner->groups[g].need.host)
+            exclude_unnamed(planner, &labels[g], &excluded);
         component->extent.units += labels[g].chunk.count;
     }
     builder_add(&counts, "]", 1);
     if (counts.length > CONSTRAINT_MAX_TEXT) {
         builder_discard(&counts);
-        builder_discard(&hosts);
+        builder_discard(&excluded);
         return 0;
     }
     component->features = builder_finish(&counts, planner->pool);
-    component->hosts = builder_finish(&hosts, planner->pool);
+    component->excluded = builder_finish(&excluded, planner->pool);
     component->batch_features = need_constraint(planner, &labels[0]);
-    return component->features && component->hosts && component->batch_features
+    return component->features && component->excluded && component->batch_features
                ? 1
                : errmsg_nomem(planner->err);
 }

@@ -19,6 +19,16 @@ static void *resize(void *memory, size_t count, size_t size)
     return slurm_xrecalloc(&memory, count, size, true, false, __FILE__, __LINE__, __func__);
 }
 
+void descriptor_append(char **field, char separator, const char *text)
+{
+    size_t length = *field ? strlen(*field) : 0, more = strlen(text) + 1;
+
+    *field = resize(*field, length + 1 + more, 1);
+    if (length)
+        (*field)[length++] = separator;
+    memcpy(*field + length, text, more);
+}
+
 /* Closes the gaps where entries were freed. */
 static void compact(char **entries, uint32_t *count)
 {
@@ -115,6 +125,9 @@ void descriptor_strip(job_desc_msg_t *job)
 {
     if (has_ours(job->spank_job_env, job->spank_job_env_size))
         strip(job->spank_job_env, &job->spank_job_env_size, false);
+    /* An array's elements would share an empty list, and Slurm would free it once for each. */
+    if (!job->spank_job_env_size)
+        slurm_xfree((void **)&job->spank_job_env);
     if (has_ours(job->environment, job->env_size))
         strip(job->environment, &job->env_size, job->het_job_offset == NO_VAL);
 }
@@ -149,7 +162,7 @@ void descriptor_shape(job_desc_msg_t *job, const struct component *component, en
     descriptor_set(&job->batch_features, component->batch_features);
     descriptor_set(&job->req_nodes, component->hosts);
     if (component->excluded)
-        descriptor_set(&job->exc_nodes, component->excluded);
+        descriptor_append(&job->exc_nodes, ',', component->excluded);
     if (extent->gpus) {
         snprintf(gpus, sizeof gpus, GRES_PREFIX "gpu:%u", extent->gpus);
         descriptor_set(extent->floating ? &job->tres_per_task : &job->tres_per_node, gpus);

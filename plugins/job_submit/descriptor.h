@@ -7,6 +7,8 @@
 
 /* Replaces a string field with a copy of text, which may be NULL. */
 void descriptor_set(char **field, const char *text);
+/* Adds text to a string field, after the separator unless the field is empty. */
+void descriptor_append(char **field, char separator, const char *text);
 /* Sets a variable, or with a NULL value removes it. A job of salloc or srun has none. */
 void descriptor_setenv(job_desc_msg_t *job, const char *name, const char *value);
 

@@ -63,11 +63,7 @@ int fini(void)
 /* Adds a line to what earlier plugins have for the user. */
 static void tell(char **message, const char *line)
 {
-    struct pool pool = {0};
-    const char *both = *message ? pool_printf(&pool, "%s\n%s", *message, line) : NULL;
-
-    descriptor_set(message, both ? both : line);
-    pool_release(&pool);
+    descriptor_append(message, '\n', line);
 }
 
 static int refuse(char **message, const struct errmsg *err)

@@ -192,15 +192,11 @@ int plain_sbatch_read(job_desc_msg_t *job, struct pool *pool, struct request *re
     if (redo_outputs(job, pool, &options, own.value, err) < 0 ||
         redo_gres(job, pool, own.value, err) < 0)
         return -1;
-    /* sbatch turns -v into --export, which srun would obey too, and so find no PATH. */
-    if (options.variables.count && !own.value[SBATCH_EXPORT]) {
-        descriptor_setenv(job, "SLURM_EXPORT_ENV", "ALL");
-        if (options_value(&options, 'V') &&
-            words_add(
-                notices, pool,
-                "#PBS -V has no effect beside -v under sbatch; add --export=ALL, or use qsub") < 0)
-            return errmsg_nomem(err);
-    }
+    if (options.variables.count && options_value(&options, 'V') && !own.value[SBATCH_EXPORT] &&
+        words_add(notices, pool,
+                  "#PBS -V has no effect beside -v under sbatch; add --export=ALL, or use qsub") <
+            0)
+        return errmsg_nomem(err);
     *request = options.request;
     request->door = DOOR_SBATCH;
     return 1;

@@ -106,6 +106,8 @@ static void set_variables(struct task *task)
     task_set(task, "PBS_NUM_NODES", "%zu", task->layout.count);
     task_set(task, "PBS_NUM_PPN", "%u", task->layout.nodes[0].ranks);
     task_set(task, "PBS_VNODENUM", "0");
+    if (!task_get(task, "PATH"))
+        task_set(task, "PATH", ENV_DEFAULT_PATH);
     task_set(task, "PBS_TASKNUM", "1");
     if (record->resources.item[RES_WALLTIME].text)
         task_set(task, "PBS_WALLTIME", "%" PRIu64, record->resources.item[RES_WALLTIME].amount);
@@ -139,7 +141,10 @@ static int set_limits(struct task *task)
         if (!limits[i].amount)
             continue;
         getrlimit(limits[i].limit, &limit);
-        limit.rlim_cur = limit.rlim_max = MIN(limit.rlim_max, limits[i].amount);
+        limit.rlim_cur = MIN(limit.rlim_max, limits[i].amount);
+        /* Slurm writes an error in the job's output if it finds a hard limit on CPU time. */
+        if (limits[i].limit != RLIMIT_CPU)
+            limit.rlim_max = limit.rlim_cur;
         if (setrlimit(limits[i].limit, &limit) < 0)
             return errmsg_set(task->err, STATUS_FAILED, "cannot set the job's limits: %s",
                               strerror(errno));

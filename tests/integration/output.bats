@@ -54,6 +54,8 @@ speak() { submit alice qsub "$@" <<< 'echo out; echo err >&2' && await_job; }
     job_script <<< 'hostname; slots'
     run_job alice qsub -t 7 -l nodes=1:mem:ppn=2+2:compute:ppn=2+m1:ppn=2 job.sh
     assert_match "$(xargs <<< "$output")" '^(f.) f.:2 c.:2 c.:2 m1:2$'
+    run_job alice qsub -t 7 -l nodes=f2+c4+c2+1:master job.sh
+    assert_equal "$(xargs <<< "$output")" 'f2 f2:1 c4:1 c2:1 m1:1'
     assert_refused 'an array must be one Slurm job' alice qsub -t 1-2 -l nodes=1:master+1:mem:ppn=2 job.sh
     assert_refused MaxArraySize alice qsub -t 5000 job.sh
     assert_equal "$status" 235

@@ -34,7 +34,7 @@ setup_file() { sandbox_up; }
 @test "memory and time reach Slurm, shared out by slots" {
     job_script <<< :
     submit alice qsub -h -l nodes=1:master+2:mem:ppn=3,mem=7gb,walltime=61 job.sh
-    assert_equal "$(alice squeue -h -j "$job_number" -o '%D %C %m %l %r' | xargs)" '1 1 1G 2:00 JobHeldUser 2 6 3G 2:00 JobHeldUser'
+    assert_equal "$(alice squeue -h -j "$job_number" -o '%D %C %m %l %r' | sort | xargs)" '1 1 1G 2:00 JobHeldUser 2 6 3G 2:00 JobHeldUser'
     submit alice qsub -h -l nodes=1:bigmem:ppn=2,pmem=2gb job.sh
     assert_match "$(alice scontrol show job "$job_number")" 'MinMemoryCPU=2G.*Features=bigmem'
 }
@@ -74,5 +74,5 @@ setup_file() { sandbox_up; }
     await_state FAILED
     assert_match "$(< log)" 'did not get what it asked for.*1 nodes, not 2'
     [[ ! -e job.out ]]
-    assert_equal "$(root sinfo -h -t drain)" ''
+    assert_equal "$(root sinfo -h -R)" ''
 }

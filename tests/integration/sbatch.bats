@@ -38,7 +38,7 @@ report='hostname; slots; srun hostname | wc -l'
 }
 
 @test "nodespec-sbatch adds components, as Open OnDemand calls it" {
-    job_script <<< 'slots; srun --export=ALL --het-group=0,1 hostname | wc -l; squeue -h -j $SLURM_JOB_ID -o "%j %P %l"'
+    job_script <<< 'slots; srun --het-group=0,1 hostname | wc -l; squeue -h -j $SLURM_JOB_ID -o "%j %P %l"'
     run_job alice nodespec-sbatch -J app -p parallel -t 5 --export NONE --nodespec=1:master+1:mem:ppn=5 --parsable < job.sh
     assert_match "$job $(xargs <<< "$output")" '^[0-9]+ m1:1 f.:5 6 app parallel 5:00 app parallel 5:00$'
     assert_refused compete alice nodespec-sbatch --nodespec=1:master+1:big_io job.sh
