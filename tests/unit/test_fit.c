@@ -1,14 +1,23 @@
 #include "lib/workers/fit.h"
 #include "tests/unit/unit.h"
 
-static const struct node_facts nodes[] = {
-    {.name = "s1", .cpus = 4},  {.name = "s2", .cpus = 4},        {.name = "b1", .cpus = 16},
-    {.name = "b2", .cpus = 16}, {.name = "outside", .cpus = 128},
-};
-static const uint32_t members[] = {0, 1, 2, 3};
-static const struct partition partition = {
-    .name = "batch", .is_default = true, .nodes = members, .node_count = ARRAY_SIZE(members)};
-static const struct cluster_facts facts = {"head", nodes, ARRAY_SIZE(nodes), &partition, 1};
+static struct inventory *make_inventory(void)
+{
+    const struct node_facts *nodes = (const struct node_facts[]){
+        {.name = "s1", .cpus = 4},  {.name = "s2", .cpus = 4},        {.name = "b1", .cpus = 16},
+        {.name = "b2", .cpus = 16}, {.name = "outside", .cpus = 128},
+    };
+    const uint32_t members[] = {0, 1, 2, 3};
+    const struct partition partition = {
+        .name = "batch", .is_default = true, .nodes = members, .node_count = ARRAY_SIZE(members)};
+    const struct cluster_facts facts = {.name = "head",
+                                        .nodes = nodes,
+                                        .node_count = ARRAY_SIZE(members) + 1,
+                                        .partitions = &partition,
+                                        .partition_count = 1};
+
+    return inventory_create(&facts, &err);
+}
 
 static const struct {
     struct geometry geometry; /* nodes, tasks, tasks_per_node, cpus_per_task */
@@ -34,7 +43,7 @@ static const struct {
 
 START_TEST(shape_is_settled_or_refused)
 {
-    struct inventory *inventory = inventory_create(&facts, &err);
+    struct inventory *inventory = make_inventory();
     struct geometry geometry = cases[_i].geometry;
     int result = workers_fit(&geometry, inventory, inventory_partition(inventory, NULL), &err);
 
