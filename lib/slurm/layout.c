@@ -48,7 +48,10 @@ static uint32_t next_count(struct counts *counts)
 static int size_node(const struct extent *extent, uint64_t units, uint32_t cpus,
                      struct layout_node *node, struct errmsg *err)
 {
-    if (!units || units * extent->cpus > cpus)
+    /* A native job was promised no shape, and Slurm's task counts do not always fit its CPUs. */
+    if (!extent->units)
+        units = MAX(MIN(units, cpus / extent->cpus), 1);
+    else if (!units || units * extent->cpus > cpus)
         return mismatch(err, "%s has %u CPUs for it, not %llu", node->host, cpus,
                         (unsigned long long)MAX(units, 1) * extent->cpus);
     node->cpus = (uint32_t)units * extent->cpus;

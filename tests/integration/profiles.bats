@@ -61,6 +61,8 @@ END
     assert_lines '8 8 none'
     run_job alice sbatch -p parallel -N 1 -n 9 --overcommit job.sh
     assert_lines '1 none none'
+    run_job alice sbatch -p parallel -n 3 --distribution arbitrary -w c1,c2,c2 job.sh
+    assert_match "$output" '^[0-9(x),]+ [12] none$'
 }
 
 @test "an unknown profile is refused, with the nearest name" {
