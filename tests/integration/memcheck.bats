@@ -1,0 +1,26 @@
+# The controller and slurmstepd under valgrind, with our plugins in them.
+
+load helper
+setup_file() {
+    local valgrind='valgrind -q --log-file=/tmp/valgrind.%p --leak-check=no'
+    sandbox_up --compute 1 --gpus f1=1 --conf MinJobAge=2 --conf MessageTimeout=60 --conf BatchStartTimeout=60 \
+        --wrap "slurmctld=$valgrind" --wrap "slurmstepd=$valgrind"
+}
+
+@test "no bad access, from submission until Slurm forgets the jobs" {
+    write_policy <<< 'on_submit(function(job) job.resources.pmem = "10mb" end)'
+    job_script '#PBS -l nodes=1:master+1:compute' <<< 'slots; srun -N1 -n1 true'
+    assert_refused compete alice qsub -l nodes=1:master+1:big_io job.sh
+    PATIENCE=200 run_job alice qsub -l nodes=1:master+1:gpus=1:ppn=2,workers=octave job.sh
+    assert_equal "$output" 'm1:1 f1:2'
+    # Slurm copies a job for each element of an array, and frees every copy.
+    submit alice qsub -h -t 1-3 job.sh
+    alice scancel "${job_number}_1" "${job_number}_2"
+    alice sbatch -H job.sh
+    alice scancel --user alice
+    PATIENCE=200 eventually prints '' all_job_ids
+    root scontrol ping
+    # Slurm's own code sends bytes that it never set.
+    assert_equal "$(root sh -c 'cat /tmp/valgrind.*' | grep -E -B2 -A8 'Invalid (read|write|free)|nodespec|plugins/|lib/' || true)" ''
+    (($(root sh -c 'ls /tmp/valgrind.*' | wc -l) >= 3))
+}
