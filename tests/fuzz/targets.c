@@ -146,7 +146,7 @@ const struct target targets[TARGET_COUNT] = {
     {"record", run_record,
      {"{\"v\":1,\"server\":\"s\",\"queue\":\"q\",\"resources\":{\"mem\":\"1g\"},\"components\":[{\"units\":2,\"cpus\":1,\"ranks\":1},{\"units\":3,\"floating\":1,\"cpus\":1,"
       "\"ranks\":2}],\"order\":[\"b\",{\"nodes\":1,\"among\":\"a,c[1-3]\"},{\"component\":1,\"nodes\":2}],\"workers\":{\"name\":\"w\"}}\na,b\n1(x2)\nc[08-09]\n2,1",
-      "m1:0:2:2:0:0 c[1-3,7]x:1:4:2:1:2"}},
+      "m1:0:2:2:0:0 c[1-3,7]:1:4:2:1:2"}},
     {"qmgr", run_qmgr,
      {"create queue a queue_type = Execution, resources_default.nodes = 1:b+2\ns q a acl_users += \"x,y\"; unset queue a acl_users\nset server default_queue = a\n"
       "c q r\ns q r route_destinations = a\nd q r\np s",
