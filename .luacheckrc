@@ -1,4 +1,6 @@
 std = "lua54"
 max_line_length = 100
 -- What a policy is given; lua/ has the annotated definitions.
-read_globals = { "queue", "on_submit", "reject", "workers" }
+read_globals = {
+  "bytes", "notify", "on_submit", "queue", "reject", "seconds", "server", "windows", "workers",
+}

@@ -1,6 +1,8 @@
 SHIPPED_PROFILES = lua/workers/julia.lua lua/workers/matlab.lua lua/workers/octave.lua \
 	lua/workers/r.lua
 EXTRA_DIST += $(SHIPPED_PROFILES)
+annotationdir = $(pkgdatadir)/lua
+dist_annotation_DATA = lua/nodespec.meta.lua lua/workers.meta.lua
 CLEANFILES += lua/shipped_profiles.c
 
 # The profiles are built in, so that the controller needs no data folder.

@@ -192,6 +192,20 @@ static int keep_all(struct pool *pool, struct resources *resources, struct decis
     return 0;
 }
 
+static int follow_hook(struct journey *journey, struct request *request, struct decision *decision,
+                       struct errmsg *err)
+{
+    if (strcmp(request->queue, journey->queue.name) == 0) {
+        decision->queue_line = 0;
+        return 0;
+    }
+    if (travel(journey, request, true, decision, err) == 0)
+        return 0;
+    decision->hook_failed = err->status == STATUS_UNKNOWN_QUEUE;
+    return errmsg_prefix(err, "the site's policy moved the job (%s:%u)", journey->policy->file,
+                         decision->queue_line);
+}
+
 int policy_apply(struct policy *policy, struct pool *pool, const struct inventory *inventory,
                  const struct submitter *who, struct request *request, struct decision *decision,
                  struct errmsg *err)
@@ -203,8 +217,7 @@ int policy_apply(struct policy *policy, struct pool *pool, const struct inventor
     *decision = (struct decision){0};
     if (travel(&journey, &job, false, decision, err) < 0 ||
         (policy->hook_count && hook_run(policy, pool, who, &job, decision, err) < 0) ||
-        (strcmp(job.queue, journey.queue.name) != 0 &&
-         travel(&journey, &job, true, decision, err) < 0) ||
+        follow_hook(&journey, &job, decision, err) < 0 ||
         decide(&journey, &job, decision, err) < 0 ||
         keep_all(pool, &job.resources, decision, err) < 0)
         return -1;

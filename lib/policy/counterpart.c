@@ -108,7 +108,7 @@ int counterpart_check_name(enum scope scope, const char *name, struct errmsg *er
         return errmsg_set(err, STATUS_USAGE, "%s: names no resource; write it like %s.walltime",
                           name, name);
     if (setting)
-        return setting_resource(setting, dot + 1, err) < 0 ? errmsg_prefix(err, "%s", name) : 0;
+        return setting_resource(setting, dot + 1, err) < 0 ? -1 : 0;
     if (setting_find(SCOPE_BOTH, name))
         return errmsg_set(err, STATUS_USAGE, "%.80s: is a setting of %s; set it there", name,
                           scope == SCOPE_QUEUE ? "the server" : "a queue");
@@ -136,6 +136,18 @@ static bool names_other_kinds(const struct words *kinds)
     return false;
 }
 
+static bool is_dropped(const struct section *section, enum resource_id id)
+{
+    struct pool scratch = {0};
+    struct queue queue;
+    struct errmsg err;
+    bool dropped = section_apply(section, &queue, &scratch, &err) == 0 &&
+                   queue_complete(&queue, &scratch, &err) == 0 && !queue.defaults.item[id].text;
+
+    pool_release(&scratch);
+    return dropped;
+}
+
 /* Why a setting of the queue model falls short where it stands, or NULL. */
 static const char *shortfall(const struct section *section, const struct value *value)
 {
@@ -154,6 +166,8 @@ static const char *shortfall(const struct section *section, const struct value *
         return "has no effect on a routing queue; set it on the destinations";
     if (value->resource == RES_NODECT || value->resource == RES_PROCCT)
         return "has no effect here: it is counted from the job's nodes or procs";
+    if (resource_is(value->resource, RESOURCE_SHAPE) && is_dropped(section, value->resource))
+        return "has no effect: it is 0, or another default already says which slots a job gets";
     if (value->resource == RES_NEEDNODES && nodes && neednodes_is_nodespec(value->items.item[0]) &&
         strcmp(nodes, value->items.item[0]) != 0)
         return "has no effect beside resources_default.nodes; give only a property here";
@@ -180,6 +194,6 @@ bool counterpart_note(const struct section *section, const struct store_entry *e
                       row->slurm ? "in Slurm, use " : "Slurm needs no counterpart",
                       row->slurm ? row->slurm : "");
     else if (counterpart_check_name(section_scope(section), entry->name, note) < 0)
-        errmsg_prefix(note, "no effect, and no counterpart in Slurm is known");
+        errmsg_prefix(note, "%.200s: has no effect here", entry->name);
     return true;
 }

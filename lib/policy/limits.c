@@ -32,6 +32,21 @@ bool resource_is_default(const struct resource *resource)
            resource->origin.kind == ORIGIN_SERVER_DEFAULT;
 }
 
+int queue_check_default_shape(const struct queue *queue, struct errmsg *err)
+{
+    struct resources shapes = {0};
+    struct pool scratch = {0};
+    struct shape shape;
+    int result;
+
+    for (enum resource_id id = 0; id < RES_COUNT; id++)
+        if (resource_is(id, RESOURCE_SHAPE))
+            shapes.item[id] = queue->defaults.item[id];
+    result = shape_from_resources(&scratch, &shapes, &shape, err);
+    pool_release(&scratch);
+    return result;
+}
+
 static void fill_from(const struct queue *source, struct resources *resources)
 {
     struct resources defaults = source->defaults;
@@ -49,6 +64,9 @@ void queue_fill_defaults(const struct queue *queue, const struct queue *server,
 
     fill_from(queue, resources);
     fill_from(server, resources);
+    /* A default tpn is meant for procs=, and would get any other job refused. */
+    if (!resources->item[RES_PROCS].text)
+        resources->item[RES_TPN] = given.item[RES_TPN];
     for (enum resource_id id = 0; id < RES_COUNT; id++) {
         const struct resource *limit;
 

@@ -74,7 +74,8 @@ static int read_amount(struct pool *pool, const struct value *value, const char 
 
     if (!value->setting || !setting_has_resources(value->setting)) {
         amount->text = text;
-        if (text_number(text, &amount->amount))
+        if ((!value->setting || value->setting->kind == SETTING_NUMBER) &&
+            text_number(text, &amount->amount))
             return 0;
     } else if (resource_is(value->resource, RESOURCE_ORDERED)) {
         if (resources_set(&set, pool, value->resource, text, (struct origin){0}, err) < 0)

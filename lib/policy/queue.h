@@ -60,6 +60,8 @@ void queue_fill_defaults(const struct queue *queue, const struct queue *server,
                          struct resources *resources);
 /* How the queue's jobs are placed. The server's neednodes stands in if it has none. */
 struct plan_rules queue_rules(const struct queue *queue, const struct queue *server);
+/* Whether the nodes, procs, ncpus and select among the defaults can all hold at once. */
+int queue_check_default_shape(const struct queue *queue, struct errmsg *err);
 /* Whether a value came from a queue or the server. */
 bool resource_is_default(const struct resource *resource);
 /* The queue's minimum or maximum, or else the server's. Its text is NULL if neither has one. */

@@ -152,6 +152,8 @@ static void set_resources(lua_State *L, struct queue *queue, const struct queue_
         }
         set_value(L, queue, (struct value){.setting = setting, .resource = id}, key);
     }
+    if (reshaped && queue_check_default_shape(queue, &script_of(L)->err) < 0)
+        fail_at_key(L, setting->key, setting->key);
 }
 
 static const struct queue_setting *find_key(lua_State *L, enum scope scope, const char *key)

@@ -119,12 +119,16 @@ static int parse_number(const char *text, uint32_t *number, struct errmsg *err)
     return 0;
 }
 
-static int parse_name(struct pool *pool, const char *text, const char **name, struct errmsg *err)
+static int parse_name(enum scope scope, struct pool *pool, const char *text, const char **name,
+                      struct errmsg *err)
 {
-    if (!text_is_name(text))
+    /* The server's two names may come as queue@server and server:port. */
+    *name = pool_strndup(pool, text, strcspn(text, scope == SCOPE_SERVER ? "@:" : ""));
+    if (!*name)
+        return errmsg_nomem(err);
+    if (!text_is_name(*name))
         return bad_value(text, "a name of letters, digits, '_', '-' and '.'", err);
-    *name = pool_strdup(pool, text);
-    return *name ? 0 : errmsg_nomem(err);
+    return 0;
 }
 
 static int parse_procs(const char *text, struct plan_rules *rules, struct errmsg *err)
@@ -207,7 +211,7 @@ static int parse_value(void *field, enum scope scope, struct pool *pool, const s
     case SETTING_NUMBER:
         return parse_number(value->items.item[0], field, err);
     case SETTING_NAME:
-        return parse_name(pool, value->items.item[0], field, err);
+        return parse_name(scope, pool, value->items.item[0], field, err);
     case SETTING_PROCS:
         return parse_procs(value->items.item[0], field, err);
     default:
@@ -311,5 +315,6 @@ int queue_complete(struct queue *queue, struct pool *pool, struct errmsg *err)
     }
     if (queue->defaults.item[RES_NODES].text)
         return 0;
+    resources_clear_shape(&queue->defaults);
     return resources_set(&queue->defaults, pool, RES_NODES, need->text, need->origin, err);
 }

@@ -104,6 +104,20 @@ bool entry_value(const struct store_entry *entry, enum scope scope, struct value
     return id >= 0;
 }
 
+/* Torque sites often have a default ncpus = 1 beside their default nodes, where Torque ignores it.
+ */
+static int drop_rival_shapes(struct queue *queue, struct errmsg *err)
+{
+    static const enum resource_id rivals[] = {RES_NCPUS, RES_PROCS, RES_SELECT};
+
+    for (size_t i = 0; i < ARRAY_SIZE(rivals) && queue_check_default_shape(queue, err) < 0; i++) {
+        if (err->status == STATUS_FAILED)
+            return -1;
+        queue->defaults.item[rivals[i]] = (struct resource){0};
+    }
+    return 0;
+}
+
 int section_apply(const struct section *section, struct queue *queue, struct pool *pool,
                   struct errmsg *err)
 {
@@ -119,7 +133,7 @@ int section_apply(const struct section *section, struct queue *queue, struct poo
             return errmsg_prefix(err, "%s%s: %s", section->name ? "queue " : "server",
                                  section->name ? section->name : "", value.setting->name);
     }
-    return 0;
+    return drop_rival_shapes(queue, err);
 }
 
 static int damaged(const char *key, struct errmsg *err)
