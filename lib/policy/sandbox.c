@@ -232,6 +232,9 @@ static void call(struct sandbox *box, lua_CFunction body)
     message = lua_isstring(L, -1) ? lua_tostring(L, -1) : "error() was given no message";
     if (!text_after(message, box->file))
         sandbox_fail(L, 0, "%.800s", message);
+    /* Each coroutine that an error passes through puts its own position in front. */
+    while (strchr(message, ' ') && text_after(strchr(message, ' ') + 1, box->file))
+        message = strchr(message, ' ') + 1;
     errmsg_format(box->err, STATUS_FAILED, "%.800s", message);
     leave(box, FAILED);
 }

@@ -178,10 +178,7 @@ static int parse_list(struct pool *pool, const struct value *value, struct words
 
 bool neednodes_is_nodespec(const char *text)
 {
-    size_t digits = strspn(text, TEXT_DIGITS);
-
-    return !text_only(text, TEXT_LETTERS TEXT_DIGITS "_-.:") ||
-           (digits && (!text[digits] || text[digits] == ':'));
+    return strspn(text, TEXT_DIGITS) || !text_only(text, TEXT_LETTERS TEXT_DIGITS "_-.:");
 }
 
 static int parse_resource(struct resources *set, enum scope scope, struct pool *pool,

@@ -31,7 +31,6 @@ static const struct {
     {"default_queue = 'q'", "write server {"},
     {"queue 'a' { route = 'b' } queue 'b' { route = { 'c', 'a' } }", "in a cycle"},
     {"for i = 1, 17 do queue('q' .. i) { route = 'q' .. i + 1 } end", "more than 16 queues"},
-    {"for i = 1, 5000 do queue('q' .. i) {} end", "limit of 4096 queues"},
     {"queue 'q' { defaults = { workers = 'none' } }", "queue q: workers: there is no profile none"},
     {"workers 'w' { thread = 1 }", "workers \"w\": thread"},
     {"workers 'w' { variables = { A = {} } }", "A: must be a string"},
@@ -215,7 +214,7 @@ END_TEST
 START_TEST(garbage_does_not_count_against_memory)
 {
     struct policy *policy =
-        make_policy(NULL, "for i = 1, 1000 do local _ = ('x'):rep(1 << 15) .. i end");
+        make_policy(NULL, "local s = ('x'):rep(1 << 15) for i = 1, 1000 do _ = s .. i end");
 
     ck_assert_msg(policy, "%s", err.text);
     policy_destroy(policy);

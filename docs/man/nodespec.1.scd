@@ -1,0 +1,82 @@
+nodespec(1)
+
+# NAME
+
+nodespec - explain requests, and check and move a Torque site
+
+# SYNOPSIS
+
+*nodespec explain* [*--json*] [*--policy* _file_] [*--user* _name_]
+\[_qsub-option_...] [_script_]
+
+*nodespec parse* [_qsub-option_...] [_script_]
+
+*nodespec lint* [*--json*] _path_...
+
+*nodespec import* [*--slurm-conf*] _dump_ [_nodes_]
+
+*nodespec doctor* [*--policy* _file_]
+
+# EXPLAIN
+
+Shows what *qsub*(1) would ask of Slurm, and submits nothing: each value with its
+origin, the job's components, and the *sbatch* command for the same allocation.
+In the picture of a component, *#* is a slot, *[ ]* a node, and *( )* a piece
+that Slurm may put on any node. A _script_ of *-* is the standard input. A
+request that the policy or the planner refuses gives *qsub*'s message and exit
+status.
+
+*--json*
+	Print one object. *values* has, for each name, its *value*, *origin*, and
+	any *file* and *line*. *components* has for each its *slots*, and any
+	*nodes*, *ppn*, *gpus*, *mb_per_node*, *mb_per_cpu*, *features*, *hosts*
+	and *excluded*. The rest are *queue*, *started*, *sbatch*, and any
+	*variables* and *notices*.
+
+*--policy* _file_
+	Use this draft in place of the site's _nodespec.lua_.
+
+*--user* _name_
+	Apply the policy as for this user.
+
+# PARSE
+
+Prints the request as JSON, with its totals in *nodes*, *slots* and *walltime*
+(seconds). It needs no cluster, and so applies no queue's defaults. Without
+_script_, it reads the standard input, unless that is a terminal or empty.
+
+# LINT
+
+Reads the job scripts in each _path_, a file or a tree. It reports file, line and
+fix for each that would be refused or behave differently, and then totals. It
+needs no cluster. *--json* is for programs.
+
+# IMPORT
+
+Prints a *nodespec.lua*(5) for _dump_, the output of the old server's
+*qmgr -c 'print server'*. Settings with no effect here become comments. A last
+comment has the slurm.conf lines for the partitions, and for the nodes in _dump_
+and in _nodes_, the old server's nodes file. A node that is listed twice gets the
+properties of both lines. Either file may be *-*. It needs no cluster.
+
+*--slurm-conf*
+	Print only the slurm.conf lines.
+
+# DOCTOR
+
+Checks the site, and gives the fix for each finding. Run it on the controller's
+host. It exits with 1 if it finds an error; warnings pass. It checks:
+
+- that both plugins are loaded, ours last, and built for this Slurm
+- that the policy loads, and that only administrators can write it
+- that each queue's routes lead somewhere and its defaults can run
+- that a partition or QOS backs each maximum and access list; it does not read
+  the limits of a QOS
+- the backfill settings, on which jobs of unlike chunks depend
+
+*--policy* _file_
+	Check this draft in place of the site's _nodespec.lua_.
+
+# SEE ALSO
+
+*qsub*(1), *qmgr*(1), *nodespec.lua*(5)

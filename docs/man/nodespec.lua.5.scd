@@ -1,0 +1,142 @@
+nodespec.lua(5)
+
+# NAME
+
+nodespec.lua - a site's queues and hooks for Torque-style jobs
+
+# DESCRIPTION
+
+An optional Lua 5.4 file beside slurm.conf. It is laid over the queues of
+*qmgr*(1), setting by setting, and a change holds within two seconds. An unknown
+key is an error with file and line; while the file loads, so is reading a global
+that was never set. _policy.md_, in the package's documentation, has the rules,
+the budgets and examples.
+
+The file has Lua's *string*, *table*, *math*, *utf8* and *coroutine*. It has no
+*os*, *io*, *debug*, *require*, *load*, *print* or finalizers.
+
+```
+queue "parallel" {
+  defaults = { nodes = "1:master:ppn=2+128:compute:ppn=2" },
+  max = { walltime = "48:00:00" },
+}
+on_submit(function(job)
+  if job.name == "test" then return reject("give the job a name") end
+end)
+```
+
+# QUEUES AND THE SERVER
+
+*queue "*_name_*" { ... }* and *server { ... }* both take these keys:
+
+*defaults*, *min*, *max*
+	Tables of resources, as *qsub -l* names them. Limits may also name *nodect*
+	and *procct*, a job's nodes and slots in all. A default *neednodes* is a
+	property for every chunk. A queue's value replaces the server's.
+
+*users*, *groups*
+	Lists of who may submit. "\*" is anyone, and "-bob" shuts bob out. Any of a
+	user's groups counts. The server's lists and the queue's both hold.
+
+*users_or_groups*
+	If true, being on one of the two lists is enough.
+
+*max_array_size*
+	The most jobs in one array.
+
+Only a queue takes these:
+
+*partition*
+	Where its jobs run: by default the partition of its name, or else the
+	default one.
+
+*qos*, *account*
+	For jobs that name none.
+
+*route*
+	A list of queues. Each job goes to the first that takes it, through at
+	most 16 queues.
+
+*route_only*
+	If true, it takes only jobs from a routing queue or a hook.
+
+*enabled*, *started*
+	If false, new jobs are refused, or held. Both start as true, unless *qmgr*
+	made the queue.
+
+*disallowed_types*
+	A list of any of "interactive", "batch" and "job_array".
+
+*place_nodes*
+	"exact" (the default), or "packed" to let like chunks share a node.
+
+*place_procs*
+	"any" (the default), "whole" for nodes of the job's own, or the number of
+	slots on each node.
+
+*layout*
+	"auto" (the default), or "single" for one plain Slurm job where that is
+	exact.
+
+Only the server takes these:
+
+*name*
+	In job ids: by default Slurm's ClusterName.
+
+*default_queue*
+	By default the queue of Slurm's default partition.
+
+# HOOKS
+
+*on_submit(function(job) ... end)* adds a hook. Hooks run in order, after routing
+and defaults and before limits. A hook returns nothing, and nothing that it keeps
+lasts until the next job.
+
+*job.user*, *job.account*, *job.name*
+	Strings. The account is nil unless the job names one.
+
+*job.groups*, *job:in_group(*_name_*)*
+	The user's groups as a list, and a test for one.
+
+*job.queue*
+	Setting it moves the job.
+
+*job.resources.*_name_
+	A string as *qstat* shows it, or nil. It can be set, or removed with nil.
+	Setting *nodes*, *procs*, *ncpus* or *select* removes the other three.
+	*workers* picks a worker profile.
+
+*job.variables.*_name_
+	Sets a variable in the job's environment: at most 256, of 32 KB each.
+
+*job.chunks*
+	A list of what the resources ask for now, each with *count*, *ppn*, *gpus*
+	and a list of *properties*.
+
+*job.slots*, *job.array_size*, *job.interactive*
+	The slots in all, the jobs of an array or 0, and whether it is *qsub -I*.
+
+*reject(*_reason_*)*
+	Refuses the job at once.
+
+*notify(*_text_*)*
+	Tells the user something if the job is accepted; at most 16 times.
+
+*seconds(*_duration_*)*, *bytes(*_size_*)*
+	The number for a value such as "1:30:00" or "4gb", and 0 for nil.
+
+# OTHER DEFINITIONS
+
+*workers "*_name_*" { ... }*
+	A worker profile, with *description*, *threads* and *variables*; see
+	_workers.md_. It may replace one of the shipped matlab, octave, julia and r.
+	A queue's *defaults.workers* also serves native jobs in its partition.
+
+*windows { paths = { ... }, variables = { ... } }*
+	*paths* maps the start of a Windows path to a folder, as in
+	\["H:"] = "/home/$USER". *variables* lists the variables whose values are
+	mapped too.
+
+# SEE ALSO
+
+*nodespec*(1), *qmgr*(1), *qsub*(1)
