@@ -15,7 +15,7 @@
 static const char usage[] =
     "usage: nodespec explain [--json] [--policy FILE] [--user NAME] [QSUB_OPTION...] [SCRIPT]\n"
     "Shows what qsub would ask of Slurm, and where each value comes from. It submits nothing.\n"
-    "A SCRIPT of - is the standard input.\n"
+    "Without SCRIPT, it reads the standard input, unless that is a terminal or empty.\n"
     "\n"
     "  --json         for programs\n"
     "  --policy FILE  try this draft in place of the site's " POLICY_LUA_FILE "\n"
@@ -293,7 +293,7 @@ int explain_main(int argc, char **argv)
 
     command_begin(argc, argv, usage);
     argc = take_options(argv, &explanation);
-    input_read(argc, argv, false, &explanation.input);
+    input_read(argc, argv, has_script_on_stdin(argc, argv), &explanation.input);
     if (!explanation.input.options.request.account)
         explanation.input.options.request.account = options_value(&explanation.input.options, 'P');
     cluster_connect();

@@ -3,6 +3,11 @@
 #ifndef NODESPEC_NODESPEC_H
 #define NODESPEC_NODESPEC_H
 
+#include <stdbool.h>
+
+/* Whether qsub's arguments name no script, and one is waiting on the standard input. */
+bool has_script_on_stdin(int argc, char **argv);
+
 int parse_main(int argc, char **argv);
 int lint_main(int argc, char **argv);
 int explain_main(int argc, char **argv);

@@ -36,7 +36,7 @@ static void put_chunks(struct json_work *work, json_object *root, const struct s
     }
 }
 
-static bool has_script_on_stdin(int argc, char **argv)
+bool has_script_on_stdin(int argc, char **argv)
 {
     struct settings command = {0};
     struct errmsg err;

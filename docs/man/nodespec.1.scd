@@ -22,7 +22,7 @@ nodespec - explain requests, and check and move a Torque site
 Shows what *qsub*(1) would ask of Slurm, and submits nothing: each value with its
 origin, the job's components, and the *sbatch* command for the same allocation.
 In the picture of a component, *#* is a slot, *[ ]* a node, and *( )* a piece
-that Slurm may put on any node. A _script_ of *-* is the standard input. A
+that Slurm may put on any node. It finds its script as *parse* does. A
 request that the policy or the planner refuses gives *qsub*'s message and exit
 status.
 

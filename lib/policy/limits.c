@@ -54,6 +54,9 @@ static void fill_from(const struct queue *source, struct resources *resources)
     /* mem and pmem are two ways to ask for one thing, so either replaces both. */
     if (resources_have_memory(resources))
         defaults.item[RES_MEM] = defaults.item[RES_PMEM] = (struct resource){0};
+    /* To Torque, this is no limit. */
+    if (!defaults.item[RES_WALLTIME].amount)
+        defaults.item[RES_WALLTIME] = (struct resource){0};
     resources_fill(resources, &defaults);
 }
 
@@ -142,11 +145,6 @@ static int check_limit(const struct queue *queue, const struct queue *server, en
                           resource_name(id), meaning[id] ? meaning[id] : "", asked->text,
                           limit == max ? "maximum" : "minimum", queue->name, limit->text,
                           limit == max ? "less" : "more");
-    if (id == RES_WALLTIME && !asked->amount && max->amount)
-        return errmsg_set(err, STATUS_EXCEEDS,
-                          "walltime: 0 sets no limit, but the maximum of queue %s is %s; ask for "
-                          "that or less",
-                          queue->name, max->text);
     return 0;
 }
 

@@ -1,9 +1,10 @@
 #include "lib/policy/submitter.h"
 
+#include <errno.h>
 #include <grp.h>
 #include <limits.h>
 #include <pwd.h>
-#include <stdlib.h>
+#include <sys/mman.h>
 
 /* A group's entry lists all of its members. Only the pages that get used are ever touched. */
 enum { ENTRY_BYTES = 16 << 20 };
@@ -25,9 +26,10 @@ static int look_up(struct pool *pool, uid_t uid, gid_t gid, struct room *room,
     if (!who->user || getgrouplist(who->user, gid, room->groups, &count) < 0)
         return -1;
     for (int i = 0; i < count; i++) {
-        struct group group, *named;
+        struct group group, *named = NULL;
+        int error = getgrgid_r(room->groups[i], &group, room->entry, ENTRY_BYTES, &named);
 
-        if (getgrgid_r(room->groups[i], &group, room->entry, ENTRY_BYTES, &named) != 0)
+        if (error && error != ENOENT && error != ESRCH)
             return -1;
         if (words_add(&who->groups, pool,
                       named ? pool_strdup(pool, group.gr_name)
@@ -39,9 +41,14 @@ static int look_up(struct pool *pool, uid_t uid, gid_t gid, struct room *room,
 
 int submitter_look_up(struct pool *pool, uid_t uid, gid_t gid, struct submitter *who)
 {
-    struct room *room = malloc(sizeof *room);
-    int result = room ? look_up(pool, uid, gid, room, who) : -1;
+    /* Freeing so large a block would make malloc() keep more memory from then on. */
+    struct room *room =
+        mmap(NULL, sizeof *room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    int result;
 
-    free(room);
+    if (room == MAP_FAILED)
+        return -1;
+    result = look_up(pool, uid, gid, room, who);
+    munmap(room, sizeof *room);
     return result;
 }

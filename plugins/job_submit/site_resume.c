@@ -10,11 +10,11 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FIRST_DELAY_SECONDS = 3, RETRY_SECONDS = 5 };
+enum { SETTLE_SECONDS = 2, RETRY_SECONDS = 5 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t asked = PTHREAD_COND_INITIALIZER;
-static bool wanted = true; /* a queue may have been started while the controller was down */
+static bool wanted;
 
 void site_ask_to_resume(void)
 {
@@ -93,18 +93,25 @@ static bool sweep(void)
     return true;
 }
 
+static void sweep_after(unsigned seconds)
+{
+    for (sleep(seconds); !sweep();)
+        sleep(RETRY_SECONDS);
+}
+
 void *site_resume_jobs(void *unused)
 {
-    sleep(FIRST_DELAY_SECONDS);
+    /* A queue may have been started while the controller was down. */
+    sweep_after(SETTLE_SECONDS);
     for (;;) {
         pthread_mutex_lock(&lock);
         while (!wanted)
             pthread_cond_wait(&asked, &lock);
         wanted = false;
         pthread_mutex_unlock(&lock);
-        /* A job that the old policy held may still be on its way in, so one sweep is not enough. */
-        for (int done = sweep(); done < 2; done += sweep())
-            sleep(RETRY_SECONDS);
+        sweep_after(0);
+        /* A job that the old policy held may still have been on its way in. */
+        sweep_after(SETTLE_SECONDS);
     }
     return unused;
 }

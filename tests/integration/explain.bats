@@ -9,7 +9,7 @@ example() {
     [[ -s draft.lua ]]
 }
 
-explain() { alice nodespec explain --policy draft.lua "$@"; }
+explain() { alice nodespec explain --policy draft.lua "$@" < /dev/null; }
 
 @test "explain gives each value's origin, and submits nothing" {
     printf '%s\n' 'queue "q" { defaults = { nodes = "1:master:ppn=2+2:compute:ppn=3" } }' \
@@ -23,6 +23,7 @@ explain() { alice nodespec explain --policy draft.lua "$@"; }
     assert_match "$output" '\[##\].*\[###\] \[###\]'
     assert_equal "$(explain --json -q q job.sh | jq -c '[.values.pmem.origin, .components[].slots]')" \
         '["hook",2,6]'
+    assert_match "$(alice nodespec explain < job.sh)" 'directive, STDIN line 2'
     assert_equal "$(all_job_ids)" ''
     assert_refused 'did you mean compute' explain -l nodes=1:compote
 }

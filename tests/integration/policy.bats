@@ -23,7 +23,7 @@ LUA
     run_job alice qsub job.sh 2> said
     assert_match "$job $output" '^[0-9]+\.old fat alice \$\(id\) alice f[12]:3 m1:1$'
     assert_match "$(< said)" moved
-    assert_refused 'not today, bob' bob qsub <<< true
+    assert_refused 'not today, bob' bob qsub -k oe <<< true
 }
 
 @test "a limit holds at every door, and leaves native jobs alone" {

@@ -47,7 +47,7 @@ DUMP
     job_script <<< 'echo $PBS_QUEUE $(slots)'
     run_job alice qsub job.sh
     assert_equal "$output" 'wide m1:2 c1:2 c2:2 c3:2 c4:2'
-    assert_refused 'do not admit bob' bob qsub -q fat <<< true
+    assert_refused 'do not admit bob' bob qsub -k oe -q fat <<< true
 }
 
 @test "a partition's queue takes a property and a walltime as defaults" {
@@ -111,10 +111,10 @@ NodeName=f1 CPUs=8 Gres=gpu:2 Features=bigmem
 GresTypes=gpu
 PartitionName=wide Nodes=ALL Default=YES MaxTime=2:00:00
 PartitionName=fat Nodes=f1 AllowGroups=alice,root"
-    decisions() { for q in wide fat; do alice nodespec explain "$@" -q $q | tail -n 1; done; }
+    decisions() { for q in wide fat; do alice nodespec explain "$@" -q $q < /dev/null | tail -n 1; done; }
     imported=$(decisions --policy draft.lua)
     assert_match "$imported" 'time=120.*master.*compute.*bigmem'
-    assert_refused 'do not admit bob' alice nodespec explain --policy draft.lua --user bob -q fat
+    assert_refused 'do not admit bob' alice nodespec explain --policy draft.lua --user bob -q fat <<< true
     dump | root qmgr -z
     assert_equal "$(decisions)" "$imported"
 }

@@ -47,6 +47,7 @@ static const struct {
     {NULL, "server { defaults = { tpn = 2 } }", "nodes=1", "batch@batch nodes=1"},
 
     /* Limits */
+    {NULL, "server { defaults = { walltime = 0 } }", "", "batch@batch"},
     {NULL, "server { max = { walltime = 60 } }", "walltime=60", "batch@batch walltime=00:01:00"},
     {NULL, "server { max = { walltime = 60 } }", "walltime=61",
      "190 walltime: 00:01:01 requested, but the maximum of queue batch is 00:01:00"},
