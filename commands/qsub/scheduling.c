@@ -26,6 +26,8 @@ static FILE *list_parents(const struct depend *depend)
     for (size_t i = 0; i < depend->count; i++)
         builder_printf(&ids, "%s%u", i ? "," : "--jobs=", depend->parents[i].id.number);
     command_add(&argv, builder_finish(&ids, &command_pool));
+    if (depend->needs_elements)
+        command_add(&argv, "--array");
     status = client_wait(client_spawn(&argv, &environment, STDIN_FILENO, output, output));
     rewind(stream);
     if (status && fgets(line, sizeof line, stream) && !strstr(line, "Invalid job id"))
@@ -34,9 +36,11 @@ static FILE *list_parents(const struct depend *depend)
     return stream;
 }
 
-/* Slurm takes afterany on a job that never existed as met. */
-static void check_parents(const struct depend *depend)
+/* Returns the value for --dependency. Slurm would take afterany on a job that never existed as met.
+ */
+static const char *checked_dependency(const struct depend *depend)
 {
+    struct builder text = {0};
     enum {
         UNKNOWN,
         PLAIN,
@@ -46,12 +50,18 @@ static void check_parents(const struct depend *depend)
     char *line = NULL;
     size_t size = 0;
 
+    builder_printf(&text, "%s", depend->slurm);
     while (getline(&line, &size, stream) > 0) {
-        unsigned long number = strtoul(line, NULL, 10);
+        char *index;
+        unsigned long number = strtoul(line, &index, 10);
 
-        for (size_t i = 0; i < depend->count; i++)
-            if (depend->parents[i].id.number == number)
-                kinds[i] = strstr(line, "N/A") ? PLAIN : ARRAY;
+        for (size_t i = 0; i < depend->count; i++) {
+            if (depend->parents[i].id.number != number)
+                continue;
+            kinds[i] = strstr(index, "N/A") ? PLAIN : ARRAY;
+            if (depend->parents[i].all_must_fail)
+                builder_printf(&text, ",afternotok:%lu_%lu", number, strtoul(index, NULL, 10));
+        }
     }
     free(line);
     fclose(stream);
@@ -67,6 +77,7 @@ static void check_parents(const struct depend *depend)
             command_die(STATUS_BAD_DEPENDENCY,
                         "depend: job %u is not an array; write it like afterok:%u", number, number);
     }
+    return command_need(builder_finish(&text, &command_pool));
 }
 
 static const char *mail_types(int events)
@@ -106,14 +117,14 @@ void scheduling_arguments(const struct options *options, const struct sbatch_opt
         {SBATCH_ACCOUNT, request->account ? request->account : options_value(options, 'P')},
         {SBATCH_ARRAY, options->array.slurm},
         {SBATCH_BEGIN, begin_time(options->begin)},
-        {SBATCH_DEPENDENCY, options->depend.slurm},
+        {SBATCH_DEPENDENCY, options->depend.count && !own->value[SBATCH_DEPENDENCY]
+                                ? checked_dependency(&options->depend)
+                                : NULL},
         {SBATCH_MAIL_TYPE, mail_types(options->mail_events)},
         {SBATCH_MAIL_USER, options_value(options, 'M')},
         {SBATCH_NICE, options->nice ? command_printf("%u", options->nice) : NULL},
     };
 
-    if (options->depend.count && !own->value[SBATCH_DEPENDENCY])
-        check_parents(&options->depend);
     for (size_t i = 0; i < ARRAY_SIZE(values); i++)
         if (values[i].value && !own->value[values[i].option])
             command_add(argv, command_printf("--%s=%s", sbatch_option_name(values[i].option),

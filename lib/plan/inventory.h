@@ -10,10 +10,10 @@
 struct node_facts {
     const char *name;
     const char *features; /* separated by commas; may be NULL */
-    uint32_t cpus;        /* that jobs may use */
-    uint32_t threads;     /* CPUs that Slurm hands out together, as one core; 0 means 1 */
-    uint32_t gpus;
     uint64_t memory_mb;
+    uint32_t cpus;    /* that jobs may use */
+    uint32_t threads; /* CPUs that Slurm hands out together, as one core; 0 means 1 */
+    uint32_t gpus;
     bool slot_is_core; /* the site gives each task a whole core */
     bool down;
 };

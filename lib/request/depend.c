@@ -55,6 +55,9 @@ static int add_parent(const struct type *type, const char *text, struct depend *
         return -1;
     }
     parent->must_be_array = type->of_array || parent->id.form != JOBID_PLAIN;
+    parent->all_must_fail =
+        strcmp(type->torque, "afternotokarray") == 0 && parent->id.form != JOBID_ELEMENT;
+    depend->needs_elements |= parent->all_must_fail;
     builder_printf(slurm, ":%u", parent->id.number);
     if (parent->id.form == JOBID_ELEMENT)
         builder_printf(slurm, "_%u", parent->id.index);

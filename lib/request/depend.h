@@ -10,12 +10,16 @@ enum { DEPEND_MAX_JOBS = 8192 };
 struct depend_parent {
     struct jobid id;
     bool must_be_array;
+    /* Torque's afternotokarray wants every element to fail, where Slurm's wants one. So the caller
+     * must add ",afternotok:ID_INDEX" for each element. */
+    bool all_must_fail;
 };
 
 struct depend {
     const char *slurm; /* such as afterok:12:13_4,afterany:14 */
     struct depend_parent *parents;
     size_t count;
+    bool needs_elements; /* some parent has all_must_fail */
 };
 
 /* Reads text such as "afterok:12.head:13[4],afteranyarray:14[]". The result lives in the pool. */

@@ -187,6 +187,9 @@ int plain_sbatch_read(job_desc_msg_t *job, struct pool *pool, struct request *re
         return 0;
     if (sbatch_request_read(pool, job->script, &own, time(NULL), &options, notices, err) < 0)
         return -1;
+    if (options.depend.needs_elements)
+        return errmsg_set(err, STATUS_USAGE,
+                          "sbatch cannot honour afternotokarray; submit with qsub");
     restore_own(job, &options, own.value);
     redo_scheduling(job, &options, own.value);
     if (redo_outputs(job, pool, &options, own.value, err) < 0 ||

@@ -49,6 +49,16 @@ shown() { alice scontrol show job "$job_number"; }
     assert_refused 'not an array' alice qsub -W "depend=afterokarray:$parent" job.sh
 }
 
+@test "afternotokarray holds only if every element fails" {
+    local some all
+    some=$(alice qsub -t 0-1 <<< 'exit $PBS_ARRAYID')
+    all=$(alice qsub -t 1-2 <<< 'exit $PBS_ARRAYID')
+    submit alice qsub -W "depend=afternotokarray:$some" <<< :
+    await_state CANCELLED
+    submit alice qsub -W "depend=afternotokarray:$all" <<< :
+    await_state COMPLETED
+}
+
 @test "select gives mpiprocs lines for each chunk, which share nodes unless scattered" {
     job_script <<< 'slots; echo $NCPUS $OMP_NUM_THREADS $(squeue -h -j $SLURM_JOB_ID -o %C); srun hostname | wc -l'
     run_job alice qsub -l select=2:ncpus=4:mpiprocs=2:ompthreads=2,place=scatter job.sh

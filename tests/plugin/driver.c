@@ -1,9 +1,11 @@
-/* driver.c: calls the job_submit plugin as slurmctld does, but from many threads at once and with no
- * job to follow. The plugin's own threads get their inventory from a real controller.
+/* driver.c: calls the job_submit plugin as slurmctld does, but from many threads at once and with
+ * no job to follow. The plugin's own threads get their inventory from a real controller.
  *
  *   driver PLUGIN THREADS CALLS RESOURCES     RESOURCES as for qsub -l, or "native"
  *
- * Prints how many submissions were accepted and refused, and the median time in the plugin. */
+ * With - for PLUGIN it sends held jobs of one component to the controller instead. It prints how
+ * many were accepted and refused, the median microseconds for one, and how many it made in a
+ * second. */
 #include "commands/common/command.h"
 #include "lib/plan/exchange.h"
 #include "lib/request/environment.h"
@@ -37,7 +39,8 @@ static void *slurm_array(size_t count, size_t size)
     return slurm_xrecalloc(&memory, count, size, true, false, __FILE__, __LINE__, __func__);
 }
 
-static job_desc_msg_t *make_job(struct pool *pool, const struct question *question, const struct geometry *shape, uint32_t offset)
+static job_desc_msg_t *make_job(struct pool *pool, const struct question *question,
+                                const struct geometry *shape, uint32_t offset)
 {
     job_desc_msg_t *job = slurm_array(1, sizeof *job);
     struct errmsg err;
@@ -46,16 +49,20 @@ static job_desc_msg_t *make_job(struct pool *pool, const struct question *questi
     job->user_id = getuid();
     job->group_id = getgid();
     job->het_job_offset = question->components > 1 ? offset : NO_VAL;
+    job->priority = 0;
+    job->work_dir = slurm_xstrdup("/");
     job->name = slurm_xstrdup("job");
     job->std_out = slurm_xstrdup("/home/user/job.o%j");
     job->script = offset ? NULL : slurm_xstrdup("#!/bin/sh\n#SBATCH -n1\ntrue\n");
     job->environment = slurm_array(VARIABLES + 1, sizeof(char *));
     for (; job->env_size < VARIABLES; job->env_size++)
-        job->environment[job->env_size] = slurm_xstrdup(pool_printf(pool, "%c_%u=value", 'A' + job->env_size % 26, job->env_size));
+        job->environment[job->env_size] = slurm_xstrdup(
+            pool_printf(pool, "%c_%u=value", 'A' + job->env_size % 26, job->env_size));
     if (native)
         return job;
     job->spank_job_env = slurm_array(2, sizeof(char *));
-    job->spank_job_env[job->spank_job_env_size++] = slurm_xstrdup(pool_printf(pool, ENV_OPTION "nodespec_request=%s", question_encode(question, pool, &err)));
+    job->spank_job_env[job->spank_job_env_size++] = slurm_xstrdup(
+        pool_printf(pool, ENV_OPTION "nodespec_request=%s", question_encode(question, pool, &err)));
     if (shape) {
         job->min_nodes = shape[offset].nodes;
         job->num_tasks = shape[offset].tasks;
@@ -63,6 +70,18 @@ static job_desc_msg_t *make_job(struct pool *pool, const struct question *questi
         job->cpus_per_task = (uint16_t)shape[offset].cpus_per_task;
     }
     return job;
+}
+
+static int send_to_controller(job_desc_msg_t *job, uint32_t user, char **message)
+{
+    submit_response_msg_t *response = NULL;
+    int result = slurm_submit_batch_job(job, &response);
+
+    (void)user;
+    *message = slurm_xstrdup(result == SLURM_SUCCESS ? response->job_submit_user_msg
+                                                     : ANSWER_TAG "{\"verdict\":1}");
+    slurm_free_submit_response_response_msg(response);
+    return result;
 }
 
 static double microseconds(void)
@@ -74,12 +93,14 @@ static double microseconds(void)
 }
 
 /* One message from a client. Returns the time that the plugin took for all its components. */
-static double try_once(struct pool *pool, const struct question *question, const struct geometry *shape, struct answer *answer)
+static double try_once(struct pool *pool, const struct question *question,
+                       const struct geometry *shape, struct answer *answer)
 {
     double time = 0;
     int result = 0;
 
-    for (uint32_t offset = 0; result == 0 && (offset == 0 || offset < question->components); offset++) {
+    for (uint32_t offset = 0; result == 0 && (offset == 0 || offset < question->components);
+         offset++) {
         job_desc_msg_t *job = make_job(pool, question, shape, offset);
         char *message = NULL;
         struct errmsg err;
@@ -87,7 +108,8 @@ static double try_once(struct pool *pool, const struct question *question, const
         time -= microseconds();
         result = job_submit(job, job->user_id, &message);
         time += microseconds();
-        if (message && (!text_after(message, ANSWER_TAG) || answer_parse(pool, message + strlen(ANSWER_TAG), answer, &err) < 0))
+        if (message && (!text_after(message, ANSWER_TAG) ||
+                        answer_parse(pool, message + strlen(ANSWER_TAG), answer, &err) < 0))
             command_die(STATUS_FAILED, "the plugin said: %s", message);
         slurm_xfree((void **)&message);
         slurm_free_job_desc_msg(job);
@@ -103,7 +125,8 @@ static void *submit_many(void *first_time)
         struct answer answer = {0};
         struct pool pool = {0};
 
-        for (int tries = 0; tries == 0 || (answer.verdict == VERDICT_AGAIN && tries < MAX_TRIES); tries++) {
+        for (int tries = 0; tries == 0 || (answer.verdict == VERDICT_AGAIN && tries < MAX_TRIES);
+             tries++) {
             if (tries > 1)
                 usleep(PAUSE_MICROSECONDS);
             ((double *)first_time)[call] = try_once(&pool, &question, shape, &answer);
@@ -141,23 +164,30 @@ int main(int argc, char **argv)
     size_t count = argc == 5 ? strtoul(argv[2], NULL, 10) : 0;
     pthread_t *threads = command_need(pool_array(&command_pool, count, sizeof *threads));
     struct errmsg err;
+    double start, seconds;
 
     if (!count || !(calls = strtoul(argv[3], NULL, 10)))
         command_die(STATUS_USAGE, "usage: driver PLUGIN THREADS CALLS RESOURCES");
     native = strcmp(argv[4], "native") == 0;
-    if (!native && resource_list_read(&command_pool, argv[4], (struct origin){0}, &request.resources, &err) < 0)
+    if (!native && resource_list_read(&command_pool, argv[4], (struct origin){0},
+                                      &request.resources, &err) < 0)
         command_fail(&err);
     times = command_need(pool_array(&command_pool, count * calls, sizeof *times));
     cluster_connect();
-    load(argv[1]);
+    job_submit = send_to_controller;
+    if (strcmp(argv[1], "-") != 0)
+        load(argv[1]);
     /* A native job never waits for the first inventory, and costs less without it. */
     sleep(native);
+    start = microseconds();
     for (size_t i = 0; i < count; i++)
         if (pthread_create(&threads[i], NULL, submit_many, times + i * calls) != 0)
             command_die(STATUS_FAILED, "cannot start a thread");
     for (size_t i = 0; i < count; i++)
         pthread_join(threads[i], NULL);
+    seconds = (microseconds() - start) / 1e6;
     qsort(times, count * calls, sizeof *times, compare_times);
-    printf("%zu %zu %.2f\n", accepted, refused, times[count * calls / 2]);
+    printf("%zu %zu %.2f %.0f\n", accepted, refused, times[count * calls / 2],
+           (double)(count * calls) / seconds);
     return command_end(0);
 }
