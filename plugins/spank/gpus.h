@@ -4,7 +4,8 @@
 
 #include "lib/slurm/layout.h"
 
-/* Asks the controller. Call it before the task is forked; gpus_list() reports a failure. */
+/* Asks the controller. Call it before the step drops its privileges; gpus_list() reports a failure.
+ */
 void gpus_fetch(uint32_t job);
 /* Adds a line such as "f1-gpu0" for each GPU that the job asked for, in node file order. */
 int gpus_list(struct pool *pool, const struct layout *layout, struct builder *lines,

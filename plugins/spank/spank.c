@@ -95,13 +95,7 @@ int slurm_spank_init_post_opt(spank_t spank, int count, char **arguments)
                     (step == SLURM_BATCH_SCRIPT || has_variable(spank, ENV_START));
     if (is_first_step && folder)
         jobfiles_create(folder, number_of(spank, S_JOB_ID), step, number_of(spank, S_JOB_UID));
-    return ESPANK_SUCCESS;
-}
-
-int slurm_spank_user_init(spank_t spank, int count, char **arguments)
-{
-    (void)count;
-    (void)arguments;
+    /* Not in a later hook: 24.11 holds its authentication lock while it acts as the user. */
     if (is_first_step && has_variable(spank, ENV_GPUS))
         gpus_fetch(number_of(spank, S_JOB_ID));
     return ESPANK_SUCCESS;
