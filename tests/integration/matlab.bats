@@ -39,7 +39,7 @@ profile_field() { # ARGUMENTS FIELD
 
 @test "the Slurm profile gives 4 workers a node with 8 threads each" {
     read -ra arguments < <(profile_field '' SubmitArguments)
-    worker_script <<< "cd ~alice; mpiexec.mpich -genvlist HOME,USER -n 32 $octave_worker"
+    worker_script <<< "cd; mpiexec.mpich -genvlist HOME,USER -n 32 $octave_worker"
     run_job alice sbatch --export=NONE --ntasks=32 --cpus-per-task=8 "${arguments[@]}" job.sh
     assert_four_workers_a_node_found_pi
 }

@@ -46,7 +46,7 @@ END
 
 @test "nine ranks reach one master and two compute nodes" {
     worker_script '#PBS -l nodes=1:master+2:ppn=4:compute' <<'END'
-mpirun.openmpi -np 9 hostname | sort | uniq -c | xargs
+mpirun.openmpi -np 9 hostname 2> /dev/null | sort | uniq -c | xargs
 END
     run_job alice qsub job.sh
     assert_match "$output" '^4 c[1-4] 4 c[1-4] 1 m1$'

@@ -53,8 +53,11 @@ int main(void)
 }
 
 # Like job_script, with `show COMMAND...`, which prints the command's output sorted, on one line.
+# Open MPI 5 would refuse to bind, as the nodes claim more CPUs than the machine has, and it needs
+# the HOME that sbatch's --export=NONE leaves out here.
 worker_script() {
-    job_script "$@" <<< "show() { timeout 60 \"\$@\" < /dev/null 2>> '$PWD/errors' | sort -V | xargs; }
+    job_script "$@" <<< "export PRTE_MCA_hwloc_default_binding_policy=none HOME=~
+show() { timeout 60 \"\$@\" < /dev/null 2>> '$PWD/errors' | sort -V | xargs; }
 $(cat)"
 }
 
