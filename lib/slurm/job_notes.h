@@ -1,6 +1,6 @@
 /* job_notes.h: what qalter, qmove and qhold changed and Slurm has no field for. The notes follow
- * the user's own text in the job's comment. The owner can write anything there, so they decide what
- * is shown and never what is allowed. Later releases must read them: add keys, and change none. */
+ * the user's own text in the job's comment. The owner can write anything there, so only commands
+ * read them, never the plugins. Later releases must read them: add keys, and change none. */
 #ifndef NODESPEC_JOB_NOTES_H
 #define NODESPEC_JOB_NOTES_H
 

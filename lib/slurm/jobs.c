@@ -2,6 +2,7 @@
 
 #include "lib/slurm/answer.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 static uint32_t number_of(const slurm_job_info_t *info)
@@ -30,6 +31,7 @@ static int ask_controller(job_info_msg_t **message, struct job_scope scope)
 {
     uint16_t flags = SHOW_ALL | SHOW_LOCAL | (scope.hosts ? SHOW_DETAIL : 0);
 
+    errno = 0; /* or a failure could pass for the last call's unknown job */
     if (scope.kind == SCOPE_JOB)
         return slurm_load_job(message, scope.number, flags);
     if (scope.kind == SCOPE_USER)

@@ -7,6 +7,7 @@ setup_file() {
     cat > "$BATS_FILE_TMPDIR/policy.lua" <<'LUA'
 queue "short" { max = { walltime = "1:00:00" } }
 queue "long" { defaults = { nodes = "4" } }
+queue "stopped" { started = false }
 queue "route" { route = { "short", "long" } }
 LUA
     sandbox_up --policy "$BATS_FILE_TMPDIR/policy.lua" --conf 'PartitionName=small Nodes=c[1-2],m1'
@@ -38,6 +39,17 @@ LUA
     sleeper -h
     alice qmove short "$job"
     assert_field Resource_List.walltime 01:00:00
+}
+
+@test "a job in a queue that is not started is queued, and only an operator moves it out" {
+    sleeper -h
+    assert_exits 175 'not started' alice qmove stopped "$job"
+    sleeper -q stopped
+    assert_field job_state Q
+    assert_field comment 'Not Running: Queue not started'
+    assert_exits 159 operator alice qmove long "$job"
+    root qmove long "$job"
+    await_letter R
 }
 
 @test "a move to a partition where the job could never start is refused" {

@@ -45,7 +45,7 @@ $(printf %-23s "$job") alice       batch    a_queued_job_wit    --      3      7
 @test "exec_host has as many slots as procs asked for" {
     sleeper -l procs=21
     await_letter R
-    assert_equal "$(field exec_host | tr + '\n' | awk -F '[/-]' '{ n += NF == 3 ? $3 - $2 + 1 : 1 } END { print n }')" 21
+    assert_equal "$(slot_count)" 21
 }
 
 @test "exit_status tells how a job ended" {

@@ -27,6 +27,12 @@ element_states() {
     alice qstat -t "$job" | awk -F '[][ ]+' 'NR > 2 { print $2 ":" $7 }' | xargs
 }
 
+# As Open OnDemand counts them.
+slot_count() {
+    field exec_host | sed 's|[^+]*/||g' | tr +, '\n' |
+        awk -F - '{ n += NF == 2 ? $2 - $1 + 1 : 1 } END { print n }'
+}
+
 xml_value() { # XPATH < XML
     xmllint --xpath "string($1)" -
 }
