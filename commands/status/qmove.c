@@ -152,7 +152,7 @@ static int send_move(const struct move *move, struct errmsg *err)
     if (!job_walltime(view) && move->request.resources.item[RES_WALLTIME].amount)
         job_set_walltime(&change, &notes, move->request.resources.item[RES_WALLTIME].amount);
     if (view->holds & HOLD_QUEUE)
-        job_set_holds(&change, &notes, view->holds & HOLD_USER);
+        change.priority = INFINITE;
     return job_update(view, change, &notes, err);
 }
 
@@ -160,10 +160,8 @@ static int move_job(const struct job_view *view, struct errmsg *err)
 {
     struct move move = {.view = view, .pool = &view->viewer->scratch};
 
-    if (job_require_waiting(view, err) < 0 ||
-        (view->holds & HOLD_QUEUE &&
-         job_require_operator(view, "move a job out of a queue that is not started", err) < 0) ||
-        describe_job(&move, err) < 0 || ask_policy(&move, err) < 0 ||
+    if (job_require_waiting(view, err) < 0 || describe_job(&move, err) < 0 ||
+        ask_policy(&move, err) < 0 ||
         plan_create(move.pool, &move.request, &move.decision.rules, status_inventory(),
                     move.decision.partition, &move.plan, err) < 0 ||
         (job_record(view) && check_same_layout(&move, err) < 0) || send_move(&move, err) < 0)

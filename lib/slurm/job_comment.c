@@ -86,7 +86,7 @@ static void explain_wait(const struct job_view *view, struct builder *text)
 
     builder_printf(text, "Not Running: %s", words);
     if (!detail && part->state_reason != WAIT_NO_REASON && part->state_reason != WAIT_RESOURCES &&
-        (view->state == 'Q' || view->holds & HOLD_SYSTEM))
+        ((view->state == 'Q' && !view->holds) || view->holds & HOLD_SYSTEM))
         detail = slurm_job_reason_string(part->state_reason);
     if (detail && *detail)
         builder_printf(text, " (Slurm: %s)", detail);

@@ -136,25 +136,19 @@ void job_set_walltime(job_desc_msg_t *change, struct job_notes *notes, uint64_t 
 }
 
 /* Slurm keeps one hold, so a system hold covers the user's. */
-void job_set_holds(job_desc_msg_t *change, struct job_notes *notes, unsigned holds)
-{
-    bool by_system = holds & (HOLD_SYSTEM | HOLD_QUEUE);
-
-    notes->user_hold = by_system && holds & HOLD_USER;
-    change->priority = by_system || holds & HOLD_USER ? 0 : INFINITE;
-    change->alloc_sid = by_system ? ALLOC_SID_ADMIN_HOLD : ALLOC_SID_USER_HOLD;
-}
-
 static int set_holds(const struct job_view *view, unsigned wanted, unsigned changed,
                      struct errmsg *err)
 {
     job_desc_msg_t change = no_change();
     struct job_notes notes = view->notes;
+    bool by_system = wanted & HOLD_SYSTEM;
 
     if (changed & HOLD_SYSTEM &&
         job_require_operator(view, "set or release a system hold", err) < 0)
         return -1;
-    job_set_holds(&change, &notes, wanted);
+    notes.user_hold = by_system && wanted & HOLD_USER;
+    change.priority = by_system || wanted & HOLD_USER ? 0 : INFINITE;
+    change.alloc_sid = by_system ? ALLOC_SID_ADMIN_HOLD : ALLOC_SID_USER_HOLD;
     return job_update(view, change, &notes, err);
 }
 
@@ -162,12 +156,16 @@ int job_hold(const struct job_view *view, unsigned holds, struct errmsg *err)
 {
     if (job_require_unfinished(view, err) < 0)
         return -1;
+    if (job_in_stopped_queue(view) && !view->started)
+        return errmsg_set(
+            err, STATUS_BAD_STATE,
+            BAD_STATE "starting its queue would lift the hold; delete it, and submit it with -h");
     return set_holds(view, view->holds | holds, holds, err);
 }
 
 int job_release(const struct job_view *view, unsigned holds, struct errmsg *err)
 {
-    unsigned left = view->holds & ~(holds & HOLD_SYSTEM ? holds | HOLD_QUEUE : holds);
+    unsigned left = view->holds & ~(holds & HOLD_USER ? holds | HOLD_QUEUE : holds);
 
     if (job_require_unfinished(view, err) < 0)
         return -1;

@@ -16,9 +16,8 @@ int job_release(const struct job_view *view, unsigned holds, struct errmsg *err)
 int job_signal(const struct job_view *view, int signal, struct errmsg *err);
 int job_rerun(const struct job_view *view, struct errmsg *err);
 
-/* These two only fill in a change for job_update(). holds are all that the job is to have. */
+/* Only fills in a change for job_update(). */
 void job_set_walltime(job_desc_msg_t *change, struct job_notes *notes, uint64_t seconds);
-void job_set_holds(job_desc_msg_t *change, struct job_notes *notes, unsigned holds);
 
 /* Sends change, which slurm_init_job_desc_msg() made, and the notes if they are not the job's. */
 int job_update(const struct job_view *view, job_desc_msg_t change, const struct job_notes *notes,

@@ -113,16 +113,31 @@ static uint32_t base_state(const slurm_job_info_t *info)
     return info->job_state & JOB_STATE_BASE;
 }
 
+static const char *queue_of(const struct job_view *view)
+{
+    const char *partition = view->info->partition ? view->info->partition : "";
+
+    if (view->notes.queue && text_equal(view->notes.partition, partition))
+        return view->notes.queue;
+    if (view->head && text_equal(view->head->partition, partition))
+        return view->head->queue;
+    return partition;
+}
+
+bool job_in_stopped_queue(const struct job_view *view)
+{
+    return view->head && view->head->queue_stopped && text_equal(queue_of(view), view->head->queue);
+}
+
 static unsigned holds_of(const struct job_view *view, const slurm_job_info_t *info)
 {
     bool pending = base_state(info) == JOB_PENDING;
     unsigned holds = 0;
 
     if (info->priority == 0 && info->state_reason == WAIT_HELD_USER)
-        holds = HOLD_USER;
+        holds = job_in_stopped_queue(view) ? HOLD_QUEUE : HOLD_USER;
     else if (info->priority == 0 && (pending || info->state_reason == WAIT_HELD))
-        holds = (view->head && view->head->queue_stopped ? HOLD_QUEUE : HOLD_SYSTEM) |
-                (view->notes.user_hold ? HOLD_USER : 0);
+        holds = HOLD_SYSTEM | (view->notes.user_hold ? HOLD_USER : 0);
     if (pending && info->dependency && *info->dependency)
         holds |= HOLD_DEPENDENCY;
     if (pending && info->state_reason == WAIT_ARRAY_TASK_LIMIT)
@@ -181,17 +196,6 @@ static void settle_components(struct job_view *view)
     }
     view->started = base_state(view->info) != JOB_PENDING &&
                     (view->state != 'C' || (view->info->nodes && *view->info->nodes));
-}
-
-static const char *queue_of(const struct job_view *view)
-{
-    const char *partition = view->info->partition ? view->info->partition : "";
-
-    if (view->notes.queue && text_equal(view->notes.partition, partition))
-        return view->notes.queue;
-    if (view->head && text_equal(view->head->partition, partition))
-        return view->head->queue;
-    return partition;
 }
 
 int job_view_create(struct viewer *viewer, const struct job *job, struct job_view *view,

@@ -11,7 +11,7 @@ enum hold {
     HOLD_SYSTEM = 2,
     HOLD_DEPENDENCY = 4,
     HOLD_SLOT_LIMIT = 8,
-    HOLD_QUEUE = 16, /* a system hold that stands for a queue which is not started */
+    HOLD_QUEUE = 16, /* a user hold that stands for a queue which is not started */
 };
 
 /* The last record that was read, which the next job often has too. */
@@ -55,6 +55,8 @@ const struct record *job_record(const struct job_view *view);
 const char *job_group(const struct job_view *view); /* NULL if memory runs out */
 uint64_t job_walltime(const struct job_view *view); /* seconds; 0 if there is no limit */
 uint64_t job_elapsed(const struct job_view *view);
+/* Whether the controller is to release the job when its queue is started. */
+bool job_in_stopped_queue(const struct job_view *view);
 /* Whether Slurm removed the job because its dependency can never hold. */
 bool job_lost_dependency(const struct job_view *view);
 /* Returns false for a job that has none: it has not ended, or was deleted before it started. */

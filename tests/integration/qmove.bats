@@ -41,14 +41,14 @@ LUA
     assert_field Resource_List.walltime 01:00:00
 }
 
-@test "a job in a queue that is not started is queued, and only an operator moves it out" {
+@test "a job in a queue that is not started is queued, and runs once it is moved out" {
     sleeper -h
     assert_exits 175 'not started' alice qmove stopped "$job"
     sleeper -q stopped
     assert_field job_state Q
     assert_field comment 'Not Running: Queue not started'
-    assert_exits 159 operator alice qmove long "$job"
-    root qmove long "$job"
+    assert_exits 170 'lift the hold' alice qhold "$job"
+    alice qmove long "$job"
     await_letter R
 }
 
