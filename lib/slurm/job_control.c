@@ -49,6 +49,14 @@ static int send_update(char *id, job_desc_msg_t *change, struct errmsg *err)
     return check_outcomes(result, outcomes, err);
 }
 
+static job_desc_msg_t no_change(void)
+{
+    job_desc_msg_t change;
+
+    slurm_init_job_desc_msg(&change);
+    return change;
+}
+
 int job_update(const struct job_view *view, job_desc_msg_t change, const struct job_notes *notes,
                struct errmsg *err)
 {
@@ -59,6 +67,16 @@ int job_update(const struct job_view *view, job_desc_msg_t change, const struct 
         return errmsg_nomem(err);
     if (!text_equal(comment, old))
         change.comment = comment;
+    /* 24.11 takes a slot limit only under the whole array's id. */
+    if (change.array_inx) {
+        char *array = pool_printf(&view->viewer->scratch, "%" PRIu32, view->job.id.number);
+        job_desc_msg_t limit = no_change();
+
+        limit.array_inx = change.array_inx;
+        change.array_inx = NULL;
+        if (send_update(array, &limit, err) < 0)
+            return -1;
+    }
     return send_update(slurm_id(view, false), &change, err);
 }
 
@@ -70,14 +88,6 @@ int job_update_component(const struct job_view *view, size_t component, job_desc
                                       : slurm_id(view, false);
 
     return send_update(id, &change, err);
-}
-
-static job_desc_msg_t no_change(void)
-{
-    job_desc_msg_t change;
-
-    slurm_init_job_desc_msg(&change);
-    return change;
 }
 
 int job_require_unfinished(const struct job_view *view, struct errmsg *err)

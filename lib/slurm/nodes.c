@@ -148,7 +148,11 @@ char *node_state(const node_info_t *node, char text[NODE_STATE_SIZE])
 
 const char *node_note(const node_info_t *node)
 {
-    if (node->reason && *node->reason && !text_equal(node->reason, NO_NOTE))
+    /* 24.11 keeps a resumed node's reason until the node next answers. */
+    bool out = node_conditions(node) & NODE_OFFLINE ||
+               (node->node_state & NODE_STATE_BASE) == NODE_STATE_DOWN;
+
+    if (out && node->reason && *node->reason && !text_equal(node->reason, NO_NOTE))
         return node->reason;
     return node->comment && *node->comment ? node->comment : NULL;
 }
