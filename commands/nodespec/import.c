@@ -27,6 +27,8 @@ static const char *read_text(const char *path)
         command_die(STATUS_FAILED, "%.200s: cannot be read: %s", path, strerror(errno));
     if (policy_read_stream(&command_pool, stream, path, &text, &err) < 0)
         command_fail(&err);
+    if (!*text)
+        command_die(STATUS_FAILED, "%.200s: is empty; save it from the old server again", path);
     if (stream != stdin)
         fclose(stream);
     return text;

@@ -253,5 +253,7 @@ int main(int argc, char **argv)
         return command_end(converse());
     if (!has_command && policy_read_stream(&command_pool, stdin, "the input", &text, &err) < 0)
         command_fail(&err);
+    if (!*text)
+        warn("there are no commands, so nothing was changed");
     return command_end(run_text(text, !has_command, &quit));
 }

@@ -20,6 +20,7 @@ nodist_lib_libpolicy_la_SOURCES = lua/shipped_profiles.c
 lib_libpolicy_la_LIBADD = $(LUA_LIBS) -lrt
 
 SITE_SOURCES = \
+	lib/slurm/job_notes.c \
 	plugins/job_submit/site.c plugins/job_submit/site.h \
 	plugins/job_submit/site_resume.c \
 	plugins/job_submit/site_threads.h \

@@ -3,6 +3,7 @@
 
 #include "lib/plan/record.h"
 #include "lib/slurm/compat.h"
+#include "lib/slurm/job_notes.h"
 #include "plugins/job_submit/site_threads.h"
 
 #include <pthread.h>
@@ -55,7 +56,9 @@ static void resume(const struct policy *policy, const slurm_job_info_t *job)
     slurm_init_job_desc_msg(&change);
     snprintf(id, sizeof id, "%u", job->job_id);
     change.job_id_str = id;
-    change.priority = INFINITE;
+    /* A qhold that came meanwhile is only a note, as Slurm keeps one hold. Now it takes over. */
+    change.priority = job_notes_read(&pool, job->comment).user_hold ? 0 : INFINITE;
+    change.alloc_sid = ALLOC_SID_USER_HOLD;
     change.admin_comment = unmarked_comment(&pool, policy, job->admin_comment);
     if (change.admin_comment) {
         job_array_resp_msg_t *response = NULL;
@@ -85,7 +88,8 @@ static bool sweep(void)
     for (uint32_t i = 0; i < jobs->record_count; i++) {
         const slurm_job_info_t *job = &jobs->job_array[i];
 
-        if ((job->job_state & JOB_STATE_BASE) == JOB_PENDING && job->priority == 0)
+        if ((job->job_state & JOB_STATE_BASE) == JOB_PENDING && job->priority == 0 &&
+            job->state_reason != WAIT_HELD_USER)
             resume(policy, job);
     }
     site_release(policy);

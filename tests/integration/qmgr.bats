@@ -91,6 +91,9 @@ DUMP
     job_script <<< 'hostname'
     submit alice qsub -h job.sh
     held=$job_number
+    submit alice qsub job.sh
+    held_later=$job_number
+    alice qhold "$job"
     submit alice qsub -t 1-2 job.sh
     array=$job_number
     submit alice qsub -l nodes=1:master+1:mem job.sh
@@ -98,7 +101,7 @@ DUMP
     change_policy root qmgr -c 'set queue batch started = True'
     await_state COMPLETED
     await_state COMPLETED "$array"
-    assert_equal "$(root squeue -h -o '%i %Q')" "$held 0"
+    assert_equal "$(root squeue -h -S i -o '%i %r' | xargs)" "$held JobHeldUser $held_later JobHeldUser"
 }
 
 @test "import gives a policy that decides as the dump does, and the lines for slurm.conf" {
