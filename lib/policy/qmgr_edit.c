@@ -289,8 +289,7 @@ static int edit_queue(struct qmgr_editor *editor, const struct qmgr_command *com
 int qmgr_edit(struct qmgr_editor *editor, const struct qmgr_command *command, struct errmsg *err)
 {
     static const char *const foreign[] = {
-        [QMGR_NODE] = "node: has no effect here; in Slurm, use scontrol, or the NodeName lines "
-                      "that nodespec import writes",
+        [QMGR_NODE] = "node: has no effect here; in Slurm, use scontrol, or NodeName lines",
         [QMGR_SCHEDULER] = "sched: has no effect here; in Slurm, use SchedulerParameters",
         [QMGR_RESOURCE] = "resource: has no effect here; in Slurm, use Features, Gres or Licenses",
         [QMGR_HOOK] = "hook: has no effect here; use on_submit in nodespec.lua, or Slurm's Prolog",

@@ -88,8 +88,7 @@ static bool sweep(void)
     for (uint32_t i = 0; i < jobs->record_count; i++) {
         const slurm_job_info_t *job = &jobs->job_array[i];
 
-        if ((job->job_state & JOB_STATE_BASE) == JOB_PENDING && job->priority == 0 &&
-            job->state_reason != WAIT_HELD_USER)
+        if ((job->job_state & JOB_STATE_BASE) == JOB_PENDING && job->priority == 0)
             resume(policy, job);
     }
     site_release(policy);

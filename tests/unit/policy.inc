@@ -2,7 +2,6 @@ check_PROGRAMS += tests/unit/test_policy tests/unit/test_policy_lua tests/unit/t
 	tests/unit/test_qmgr
 check_LTLIBRARIES += tests/libsite.la
 tests_libsite_la_SOURCES = tests/unit/site.c tests/unit/site.h
-tests_libsite_la_CPPFLAGS = $(AM_CPPFLAGS) -DFIXTURES='"$(abs_top_srcdir)/tests/fixtures"'
 EXTRA_DIST += tests/fixtures/policy-1
 
 POLICY_TEST_LIBS = tests/libsite.la tests/libunit.la lib/libpolicy.la lib/libworkers.la \

@@ -8,7 +8,9 @@ static struct inventory *inventory;
 
 const char *fixture_folder(void)
 {
-    return FIXTURES "/policy-1";
+    const char *source = getenv("srcdir"); /* as make check sets it */
+
+    return pool_printf(&pool, "%s/tests/fixtures/policy-1", source ? source : ".");
 }
 
 /* Before main(), so that no test counts its allocations. */

@@ -21,7 +21,8 @@ WRAP(reallocarray, (void *block, size_t count, size_t size), (block, count, size
 
 static const char *load_and_submit(void)
 {
-    struct policy *policy = policy_load(fixture_folder(), NULL, &err);
+    const char *folder = fixture_folder();
+    struct policy *policy = folder ? policy_load(folder, NULL, &err) : NULL;
     const char *got = policy ? outcome(policy, &pool, "walltime=2:00:00") : NULL;
 
     policy_destroy(policy);
