@@ -4,11 +4,11 @@
 #include "lib/plan/record.h"
 #include "lib/slurm/compat.h"
 #include "lib/slurm/job_notes.h"
+#include "lib/util/text.h"
 #include "plugins/job_submit/site_threads.h"
 
 #include <pthread.h>
 #include <slurm/spank.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { SETTLE_SECONDS = 2, RETRY_SECONDS = 5 };
@@ -25,49 +25,54 @@ void site_ask_to_resume(void)
     pthread_mutex_unlock(&lock);
 }
 
-/* The job's admin_comment without the mark of a stopped queue, or NULL if it is to stay as it is.
- * Once the mark is gone, a hold that the owner puts on later is never taken for ours. */
-static char *unmarked_comment(struct pool *pool, const struct policy *policy, const char *comment)
+/* Slurm takes our hold for the owner's. Any other, or one on a job that has moved, came later. */
+static bool has_our_hold(struct pool *pool, const slurm_job_info_t *job,
+                         const struct record *record)
 {
-    const char *text = record_in_comment(comment);
+    const char *moved_to = job_notes_read(pool, job->comment).queue;
+
+    return job->state_reason != WAIT_HELD && text_equal(job->partition, record->partition) &&
+           (!moved_to || text_equal(moved_to, record->queue));
+}
+
+/* Fills in a change that takes the mark of a stopped queue off the job, so that no later hold is
+ * taken for ours. Returns false if the job is to stay as it is. */
+static bool plan_change(struct pool *pool, const struct policy *policy, const slurm_job_info_t *job,
+                        job_desc_msg_t *change)
+{
+    const char *comment = job->admin_comment, *text = record_in_comment(comment), *before;
     const struct queue *queue;
     struct record record;
     struct errmsg err;
-    char *before;
 
     if (!text || record_parse(pool, text, &record, &err) < 0 || !record.queue_stopped)
-        return NULL;
+        return false;
     queue = record.queue ? policy_queue(policy, record.queue) : NULL;
     if (queue && !queue->started)
-        return NULL;
+        return false;
     record.queue_stopped = false;
     while (text > comment && *text != ' ')
         text--;
     before = pool_strndup(pool, comment, (size_t)(text - comment));
-    return before ? record_for_comment(&record, before, pool, &err) : NULL;
+    slurm_init_job_desc_msg(change);
+    change->job_id_str = pool_printf(pool, "%u", job->job_id);
+    change->admin_comment = before ? record_for_comment(&record, before, pool, &err) : NULL;
+    if (has_our_hold(pool, job, &record))
+        change->priority = INFINITE;
+    return change->job_id_str && change->admin_comment;
 }
 
 static void resume(const struct policy *policy, const slurm_job_info_t *job)
 {
+    job_array_resp_msg_t *response = NULL;
     struct pool pool = {0};
     job_desc_msg_t change;
-    char id[16];
 
-    slurm_init_job_desc_msg(&change);
-    snprintf(id, sizeof id, "%u", job->job_id);
-    change.job_id_str = id;
-    /* A qhold that came meanwhile is only a note, as Slurm keeps one hold. Now it takes over. */
-    change.priority = job_notes_read(&pool, job->comment).user_hold ? 0 : INFINITE;
-    change.alloc_sid = ALLOC_SID_USER_HOLD;
-    change.admin_comment = unmarked_comment(&pool, policy, job->admin_comment);
-    if (change.admin_comment) {
-        job_array_resp_msg_t *response = NULL;
-
-        if (slurm_update_job2(&change, &response) != SLURM_SUCCESS)
-            slurm_error("nodespec: job %s: its queue is started, but it stays held: %m; run qrls",
-                        id);
-        slurm_free_job_array_resp(response);
-    }
+    if (plan_change(&pool, policy, job, &change) &&
+        slurm_update_job2(&change, &response) != SLURM_SUCCESS)
+        slurm_error("nodespec: job %u: its queue is started, but it may stay held: %m; run qrls",
+                    job->job_id);
+    slurm_free_job_array_resp(response);
     pool_release(&pool);
 }
 

@@ -93,7 +93,7 @@ DUMP
     held=$job_number
     submit alice qsub job.sh
     held_later=$job_number
-    alice qhold "$job"
+    root scontrol hold "$job_number"
     submit alice qsub -t 1-2 job.sh
     array=$job_number
     submit alice qsub -l nodes=1:master+1:mem job.sh
@@ -101,7 +101,7 @@ DUMP
     change_policy root qmgr -c 'set queue batch started = True'
     await_state COMPLETED
     await_state COMPLETED "$array"
-    assert_equal "$(root squeue -h -S i -o '%i %r' | xargs)" "$held JobHeldUser $held_later JobHeldUser"
+    assert_equal "$(root squeue -h -S i -o '%i %r' | xargs)" "$held JobHeldUser $held_later JobHeldAdmin"
 }
 
 @test "import gives a policy that decides as the dump does, and the lines for slurm.conf" {
