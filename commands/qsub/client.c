@@ -29,7 +29,6 @@ static const struct {
     {"--" OPTION_REQUEST, STATUS_FAILED,
      "the SPANK plugin is not loaded on this host; ask an admin to add spank_nodespec.so to "
      "plugstack.conf"},
-    {"Invalid feature specification", STATUS_FAILED, CLIENT_NO_PLUGIN},
     {"Job dependency problem", STATUS_BAD_DEPENDENCY,
      "depend: Slurm does not know a job or element that it names; check the ids with qstat -t"},
     {"Invalid job array", STATUS_BAD_ARRAY,
@@ -38,9 +37,10 @@ static const struct {
     {"Invalid license", STATUS_EXCEEDS,
      "gres or software: Slurm has no such licence, or not that many; scontrol show licenses lists "
      "them"},
-    {"reservation", STATUS_DENIED,
-     "advres: there is no such reservation, or it is not open to this job; scontrol show "
-     "reservations lists them"},
+    {"Access denied to requested reservation", STATUS_DENIED,
+     "advres: the reservation is not open to you; scontrol show reservations says to whom it is"},
+    {"Requested reservation is invalid", STATUS_DENIED,
+     "advres: there is no such reservation; scontrol show reservations lists them"},
     {"Invalid qos", STATUS_DENIED,
      "qos: there is no such QOS, or it is not yours to use; sacctmgr show qos lists them"},
     {"Invalid account", STATUS_DENIED,
@@ -225,12 +225,21 @@ void client_pass_on(struct client *client)
     client->answer.notices.count = client->said.count = 0;
 }
 
+static bool has_said(const struct client *client, const char *text)
+{
+    for (size_t i = 0; i < client->said.count; i++)
+        if (strstr(client->said.item[i], text))
+            return true;
+    return false;
+}
+
 static _Noreturn void explain_failure(struct client *client)
 {
+    if (!client->answered && has_said(client, "Invalid feature specification"))
+        command_die(STATUS_FAILED, CLIENT_NO_PLUGIN);
     for (size_t i = 0; i < ARRAY_SIZE(failures); i++)
-        for (size_t line = 0; line < client->said.count; line++)
-            if (strstr(client->said.item[line], failures[i].said))
-                command_die(failures[i].status, "%s", failures[i].meaning);
+        if (has_said(client, failures[i].said))
+            command_die(failures[i].status, "%s", failures[i].meaning);
     client->answer.notices.count = 0;
     client_pass_on(client);
     exit(client->status);

@@ -21,7 +21,7 @@ struct job {
     char **argv;
     size_t option_count, operand_count; /* of the arguments, in that order */
     const char *path;                   /* of the script; NULL for the standard input or --wrap */
-    const char *raw;                    /* the script as read; NULL for --wrap */
+    const char *raw;                    /* the script as read; NULL if sbatch will read none */
     size_t raw_length;
     const char *script; /* clean; empty if it is not text */
     struct sbatch_options own;
@@ -61,7 +61,8 @@ static void read_job(int argc, char **argv, struct job *job)
           (job->option_count < count && strcmp(words[job->option_count], "--") == 0);
     job->operand_count = count - job->option_count;
     job->path = end < count ? words[end] : NULL;
-    if (!command.value[SBATCH_WRAP])
+    if (!command.value[SBATCH_WRAP] && !command.value[SBATCH_HELP] &&
+        !command.value[SBATCH_USAGE] && !command.value[SBATCH_VERSION])
         read_script(job);
     for (char **entry = environ; *entry; entry++)
         command_add(&job->environment, *entry);

@@ -85,7 +85,7 @@ static uint32_t *count_open(const struct planner *planner)
     for (size_t c = 0; open && c < planner->inventory->class_count; c++) {
         const struct node_class *class = &planner->inventory->classes[c];
 
-        if (!class->facts.down)
+        if (!fit_is_down(planner, class))
             open[c] = class->size - planner->named[c];
         else
             for (size_t g = 0; g < planner->group_count; g++)

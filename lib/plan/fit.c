@@ -7,7 +7,15 @@
 
 static bool in_partition(const struct planner *planner, const struct node_class *class)
 {
-    return class->in_partition[planner->partition - planner->inventory->partitions];
+    const struct partition *all = planner->inventory->partitions;
+
+    return class->in_partition[planner->partition - all] &&
+           (!planner->reservation || class->in_partition[planner->reservation - all]);
+}
+
+bool fit_is_down(const struct planner *planner, const struct node_class *class)
+{
+    return class->facts.down || (class->facts.reserved && !planner->reservation);
 }
 
 bool fit_features(const struct planner *planner, const struct need *need,
@@ -169,7 +177,7 @@ static const struct node_class *nearest_class(const struct planner *planner,
 int fit_explain(const struct planner *planner, const struct need *need, uint64_t found)
 {
     const struct node_class *class = nearest_class(planner, need);
-    const char *subject = planner->subject, *partition = planner->partition->name;
+    const char *subject = planner->subject, *partition = planner->place;
     const char *asked = describe(planner, need, NULL), *has = describe(planner, need, class);
     const char *features = need_constraint(planner, need);
     struct errmsg *err = planner->err;

@@ -25,6 +25,7 @@ static int compare_kind(const struct key *a, const struct key *b)
 {
     const int order[] = {
         COMPARE(a->facts.down, b->facts.down),
+        COMPARE(a->facts.reserved, b->facts.reserved),
         COMPARE(a->facts.cpus, b->facts.cpus),
         COMPARE(a->facts.threads, b->facts.threads),
         COMPARE(a->facts.slot_is_core, b->facts.slot_is_core),
@@ -206,7 +207,6 @@ static int fill(struct inventory *inventory, struct pool *scratch,
     inventory->node_count = facts->node_count;
     inventory->nodes = pool_array(pool, facts->node_count, sizeof *inventory->nodes);
     inventory->by_name = pool_array(pool, facts->node_count, sizeof(struct node *));
-    inventory->partition_count = facts->partition_count;
     inventory->partitions = pool_array(pool, facts->partition_count, sizeof *inventory->partitions);
     if (!keys || !inventory->name || !inventory->nodes || !inventory->by_name ||
         !inventory->partitions || add_classes(inventory, keys) < 0 ||
@@ -216,6 +216,8 @@ static int fill(struct inventory *inventory, struct pool *scratch,
     for (size_t p = 0; p < facts->partition_count; p++) {
         inventory->partitions[p] = facts->partitions[p];
         inventory->partitions[p].nodes = NULL;
+        inventory->partition_count += !facts->partitions[p].is_reservation;
+        inventory->reservation_count += facts->partitions[p].is_reservation;
         if (!(inventory->partitions[p].name = pool_strdup(pool, facts->partitions[p].name)))
             return -1;
     }
@@ -249,6 +251,16 @@ const struct partition *inventory_partition(const struct inventory *inventory, c
         if (name ? strcmp(inventory->partitions[p].name, name) == 0
                  : inventory->partitions[p].is_default)
             return &inventory->partitions[p];
+    return NULL;
+}
+
+const struct partition *inventory_reservation(const struct inventory *inventory, const char *name)
+{
+    const struct partition *reservations = inventory->partitions + inventory->partition_count;
+
+    for (size_t r = 0; r < inventory->reservation_count; r++)
+        if (text_equal(reservations[r].name, name))
+            return &reservations[r];
     return NULL;
 }
 

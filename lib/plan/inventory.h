@@ -16,6 +16,7 @@ struct node_facts {
     uint32_t gpus;
     bool slot_is_core; /* the site gives each task a whole core */
     bool down;
+    bool reserved; /* for now it runs only the jobs of a reservation */
 };
 
 struct memory_rule {
@@ -27,7 +28,9 @@ struct memory_rule {
 struct partition {
     const char *name;
     bool is_default;
-    bool exclusive; /* every job gets whole nodes */
+    bool is_reservation; /* no partition, but the nodes of a reservation; these come last in a list
+                          */
+    bool exclusive;      /* every job gets whole nodes */
     uint32_t min_nodes, max_nodes, max_cpus_per_node;
     uint64_t max_seconds;
     struct memory_rule default_memory, max_memory;
@@ -68,7 +71,7 @@ struct inventory {
     struct node_class *classes;
     size_t class_count;
     struct partition *partitions; /* without their lists of nodes */
-    size_t partition_count;
+    size_t partition_count, reservation_count;
     const char **features; /* sorted */
     size_t feature_count;
     const struct node **by_name;
@@ -81,6 +84,7 @@ void inventory_destroy(struct inventory *inventory);
 
 /* Each returns NULL or -1 for an unknown name. A NULL name asks for the default partition. */
 const struct partition *inventory_partition(const struct inventory *inventory, const char *name);
+const struct partition *inventory_reservation(const struct inventory *inventory, const char *name);
 const struct node *inventory_node(const struct inventory *inventory, const char *name);
 int inventory_feature(const struct inventory *inventory, const char *name);
 

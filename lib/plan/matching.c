@@ -58,8 +58,9 @@ static int find_candidates(struct flow *flow)
     }
     for (uint32_t c = 0; c < classes; c++) {
         const struct node_class *class = &planner->inventory->classes[c];
-        struct pile pile = {
-            .class = c, .spare = class->size - planner->named[c], .down = class->facts.down};
+        struct pile pile = {.class = c,
+                            .spare = class->size - planner->named[c],
+                            .down = fit_is_down(planner, class)};
 
         for (size_t g = 0; g < groups; g++) {
             planner->groups[g].allowed[c] =
@@ -184,7 +185,7 @@ static int explain(struct flow *flow)
     return errmsg_set(planner->err, STATUS_EXCEEDS,
                       "%s: %s compete for the same nodes: they need %" PRIu64 ", but only %" PRIu64
                       " match in partition %s; ask for fewer nodes, as parts never share one",
-                      planner->subject, parts, wanted, found, planner->partition->name);
+                      planner->subject, parts, wanted, found, planner->place);
 }
 
 int matching_prove(struct planner *planner)

@@ -30,6 +30,19 @@ static int apply_rules(struct planner *planner, const struct plan_rules *rules)
     return 0;
 }
 
+/* Slurm judges a reservation that the inventory lacks, which may be new. */
+static int find_reservation(struct planner *planner, struct plan *plan)
+{
+    const char *name = planner->request->resources.item[RES_ADVRES].text;
+
+    planner->reservation = inventory_reservation(planner->inventory, name);
+    planner->place = planner->reservation ? pool_printf(planner->pool, "%s and reservation %s",
+                                                        planner->partition->name, name)
+                                          : planner->partition->name;
+    plan->tight = name && !planner->reservation;
+    return planner->place ? 0 : errmsg_nomem(planner->err);
+}
+
 static int check_walltime(const struct planner *planner)
 {
     const struct resource *walltime = &planner->request->resources.item[RES_WALLTIME];
@@ -108,8 +121,7 @@ static int plan_floating(struct planner *planner, struct plan *plan)
         return errmsg_set(planner->err, STATUS_EXCEEDS,
                           "%s: %.200s asks for %u, but the nodes that match in partition %s%s have "
                           "the CPUs and memory for %" PRIu64 "; ask for fewer",
-                          planner->subject, need.chunk.text, need.chunk.count,
-                          planner->partition->name,
+                          planner->subject, need.chunk.text, need.chunk.count, planner->place,
                           planner->partition->max_nodes ? ", up to its MaxNodes," : "", total);
     if (need.chunk.count < planner->partition->min_nodes)
         return too_few_nodes(planner, need.chunk.count);
@@ -268,7 +280,7 @@ static int plan_fixed(struct planner *planner, const struct plan_rules *rules, s
         plan->order_count = planner->order_count;
     }
     agree_on_memory(planner, plan);
-    plan->tight = planner->tight;
+    plan->tight |= planner->tight;
     return 0;
 }
 
@@ -309,7 +321,8 @@ int plan_create(struct pool *pool, const struct request *request, const struct p
     planner.subject = resource_name(planner.shape.source);
     planner.whole_nodes = partition->exclusive || planner.shape.sharing == SHARE_NONE;
     plan->sharing = planner.shape.sharing;
-    if (check_walltime(&planner) < 0 || needs_create(&planner) < 0) {
+    if (find_reservation(&planner, plan) < 0 || check_walltime(&planner) < 0 ||
+        needs_create(&planner) < 0) {
         plan->unknown_name = planner.unknown_name;
         return -1;
     }

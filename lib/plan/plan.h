@@ -53,7 +53,7 @@ struct plan {
     size_t order_count;
     enum sharing sharing;
     bool unknown_name; /* after a refusal: it was for a host or property that the inventory lacks */
-    bool tight;        /* a few more nodes going down could make its components starve each other */
+    bool tight; /* a small change in the cluster, such as a node going down, could make it wrong */
 };
 
 /* Plans a resolved request in a partition of the inventory. The plan lives in the pool, and keeps

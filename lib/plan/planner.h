@@ -36,6 +36,8 @@ struct planner {
     struct errmsg *err;
     const struct inventory *inventory;
     const struct partition *partition;
+    const struct partition *reservation; /* that the job must stay in; NULL if there is none */
+    const char *place;                   /* for messages: the names of those two */
     const struct request *request;
     struct shape shape;
     const char *subject; /* of messages: nodes, procs, ncpus or select */
@@ -63,6 +65,8 @@ void need_combine(struct need *need, uint32_t pieces);
 /* Its features as a Slurm constraint; empty if it has none. NULL if memory runs out. */
 char *need_constraint(const struct planner *planner, const struct need *need);
 
+/* Whether the job cannot have its nodes for now. */
+bool fit_is_down(const struct planner *planner, const struct node_class *class);
 /* Whether the class is in the partition and has the need's features. */
 bool fit_features(const struct planner *planner, const struct need *need,
                   const struct node_class *class);

@@ -13,6 +13,7 @@ static const struct {
 } table[SBATCH_OPTION_COUNT] = {
     [SBATCH_ACCOUNT] = {"account", 'A', "SBATCH_ACCOUNT"},
     [SBATCH_ARRAY] = {"array", 'a', "SBATCH_ARRAY_INX"},
+    [SBATCH_BATCH] = {"batch", 0, NULL},
     [SBATCH_BEGIN] = {"begin", 'b', NULL},
     [SBATCH_CHDIR] = {"chdir", 'D', NULL},
     [SBATCH_CONSTRAINT] = {"constraint", 'C', "SBATCH_CONSTRAINT"},
@@ -24,7 +25,9 @@ static const struct {
     [SBATCH_EXPORT] = {"export", 0, "SBATCH_EXPORT"},
     [SBATCH_GPUS] = {"gpus", 'G', "SBATCH_GPUS"},
     [SBATCH_GPUS_PER_NODE] = {"gpus-per-node", 0, "SBATCH_GPUS_PER_NODE"},
+    [SBATCH_GPUS_PER_TASK] = {"gpus-per-task", 0, NULL},
     [SBATCH_GRES] = {"gres", 0, "SBATCH_GRES"},
+    [SBATCH_HELP] = {"help", 'h', NULL},
     [SBATCH_IGNORE_PBS] = {"ignore-pbs", 0, "SBATCH_IGNORE_PBS"},
     [SBATCH_JOB_NAME] = {"job-name", 'J', "SBATCH_JOB_NAME"},
     [SBATCH_LICENSES] = {"licenses", 'L', NULL},
@@ -32,7 +35,9 @@ static const struct {
     [SBATCH_MAIL_USER] = {"mail-user", 0, NULL},
     [SBATCH_MEM] = {"mem", 0, "SBATCH_MEM_PER_NODE"},
     [SBATCH_MEM_PER_CPU] = {"mem-per-cpu", 0, "SBATCH_MEM_PER_CPU"},
+    [SBATCH_MINCPUS] = {"mincpus", 0, NULL},
     [SBATCH_NICE] = {"nice", 0, NULL},
+    [SBATCH_NODEFILE] = {"nodefile", 'F', NULL},
     [SBATCH_NODELIST] = {"nodelist", 'w', NULL},
     [SBATCH_NODES] = {"nodes", 'N', NULL},
     [SBATCH_NODESPEC] = {"nodespec", 0, NULL},
@@ -40,6 +45,7 @@ static const struct {
     [SBATCH_NTASKS] = {"ntasks", 'n', NULL},
     [SBATCH_NTASKS_PER_NODE] = {"ntasks-per-node", 0, NULL},
     [SBATCH_OUTPUT] = {"output", 'o', "SBATCH_OUTPUT"},
+    [SBATCH_OVERCOMMIT] = {"overcommit", 'O', NULL},
     [SBATCH_PARTITION] = {"partition", 'p', "SBATCH_PARTITION"},
     [SBATCH_QOS] = {"qos", 'q', "SBATCH_QOS"},
     [SBATCH_REQUEUE] = {"requeue", 0, "SBATCH_REQUEUE"},
@@ -47,6 +53,8 @@ static const struct {
     [SBATCH_TEST_ONLY] = {"test-only", 0, NULL},
     [SBATCH_TIME] = {"time", 't', "SBATCH_TIMELIMIT"},
     [SBATCH_TMP] = {"tmp", 0, NULL},
+    [SBATCH_USAGE] = {"usage", 0, NULL},
+    [SBATCH_VERSION] = {"version", 'V', NULL},
     [SBATCH_WORKERS] = {"workers", 0, NULL},
     [SBATCH_WRAP] = {"wrap", 0, NULL},
 };
@@ -118,17 +126,23 @@ static size_t read_long(const char *name, const char *next, struct sbatch_option
     return 1 + takes_next;
 }
 
+static void set_short(struct sbatch_options *options, char letter, const char *value)
+{
+    for (int i = 0; i < SBATCH_OPTION_COUNT; i++)
+        if (table[i].letter == letter)
+            options->value[i] = value;
+}
+
 static size_t read_short(const char *letters, const char *next, struct sbatch_options *options)
 {
     bool takes_next;
 
-    letters += strspn(letters, SHORT_FLAGS);
+    for (; *letters && strchr(SHORT_FLAGS, *letters); letters++)
+        set_short(options, *letters, "");
     if (!*letters || *letters == 'k')
         return 1;
     takes_next = !letters[1] && next;
-    for (int i = 0; i < SBATCH_OPTION_COUNT; i++)
-        if (table[i].letter == *letters)
-            options->value[i] = takes_next ? next : letters + 1;
+    set_short(options, *letters, takes_next ? next : letters + 1);
     return 1 + takes_next;
 }
 

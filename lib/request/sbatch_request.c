@@ -241,11 +241,16 @@ static int merge_names(const struct merger *merger)
 
 static int merge(const struct merger *merger, struct options *options)
 {
+    static const enum sbatch_option overwritten[] = {SBATCH_BATCH, SBATCH_MINCPUS, SBATCH_NODEFILE,
+                                                     SBATCH_OVERCOMMIT};
     const char *const *own = merger->own;
     struct resource *item = merger->request->resources.item;
-    bool own_gpus = own[SBATCH_GPUS] || own[SBATCH_GPUS_PER_NODE] ||
+    bool own_gpus = own[SBATCH_GPUS] || own[SBATCH_GPUS_PER_NODE] || own[SBATCH_GPUS_PER_TASK] ||
                     (own[SBATCH_GRES] && strstr(own[SBATCH_GRES], "gpu"));
 
+    for (size_t i = 0; i < ARRAY_SIZE(overwritten); i++)
+        if (own[overwritten[i]])
+            return cannot_mix(merger, overwritten[i], "left out");
     merger->request->one_job = own_gpus || own[SBATCH_GRES] || own[SBATCH_EXCLUDE];
     if (own_gpus)
         item[RES_GPUS] = (struct resource){0};

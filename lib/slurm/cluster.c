@@ -13,6 +13,7 @@ struct snapshot {
     slurm_conf_t *config;
     node_info_msg_t *nodes;
     partition_info_msg_t *partitions;
+    reserve_info_msg_t *reservations;
     long *position; /* for each of Slurm's nodes, its place in the facts; -1 if it has none */
 };
 
@@ -59,8 +60,7 @@ uint32_t cluster_gpu_count(const char *gres)
 static bool is_down(uint32_t state)
 {
     return (state & NODE_STATE_BASE) == NODE_STATE_DOWN ||
-           (state & (NODE_STATE_DRAIN | NODE_STATE_FAIL | NODE_STATE_MAINT | NODE_STATE_RES |
-                     NODE_STATE_INVALID_REG)) ||
+           (state & (NODE_STATE_DRAIN | NODE_STATE_FAIL | NODE_STATE_INVALID_REG)) ||
            ((state & NODE_STATE_NO_RESPOND) &&
             !(state & (NODE_STATE_POWERED_DOWN | NODE_STATE_POWERING_UP)));
 }
@@ -79,6 +79,7 @@ static struct node_facts node_facts(const node_info_t *node, const slurm_conf_t 
         .gpus = cluster_gpu_count(node->gres),
         .memory_mb = node->real_memory - MIN(node->real_memory, node->mem_spec_limit),
         .down = is_down(node->node_state),
+        .reserved = node->node_state & (NODE_STATE_MAINT | NODE_STATE_RES),
     };
 }
 
@@ -94,11 +95,23 @@ static uint32_t limit_of(uint32_t value)
     return value == INFINITE || value == NO_VAL ? 0 : value;
 }
 
+/* ranges holds pairs of a first and a last node, and then -1. */
+static int list_nodes(struct snapshot *snapshot, const int32_t *ranges, struct partition *partition)
+{
+    uint32_t *nodes = pool_array(&snapshot->pool, snapshot->nodes->record_count, sizeof *nodes);
+
+    for (; nodes && ranges && ranges[0] >= 0; ranges += 2)
+        for (int64_t i = ranges[0]; i <= ranges[1] && i < snapshot->nodes->record_count; i++)
+            if (snapshot->position[i] >= 0)
+                nodes[partition->node_count++] = (uint32_t)snapshot->position[i];
+    partition->nodes = nodes;
+    return nodes ? 0 : -1;
+}
+
 static int partition_facts(struct snapshot *snapshot, const partition_info_t *info,
                            struct partition *partition)
 {
     const slurm_conf_t *config = snapshot->config;
-    uint32_t *nodes = pool_array(&snapshot->pool, snapshot->nodes->record_count, sizeof *nodes);
 
     *partition = (struct partition){
         .name = info->name,
@@ -109,16 +122,26 @@ static int partition_facts(struct snapshot *snapshot, const partition_info_t *in
         .max_cpus_per_node = limit_of(info->max_cpus_per_node),
         .max_seconds = 60 * (uint64_t)limit_of(info->max_time),
         .max_memory = memory_rule(info->max_mem_per_cpu, config->max_mem_per_cpu),
-        .nodes = nodes,
     };
     if (config->select_type_param & CR_MEMORY)
         partition->default_memory = memory_rule(info->def_mem_per_cpu, config->def_mem_per_cpu);
-    /* node_inx holds pairs of a first and a last node, and then -1. */
-    for (const int32_t *range = info->node_inx; nodes && range && range[0] >= 0; range += 2)
-        for (int64_t i = range[0]; i <= range[1] && i < snapshot->nodes->record_count; i++)
-            if (snapshot->position[i] >= 0)
-                nodes[partition->node_count++] = (uint32_t)snapshot->position[i];
-    return nodes ? 0 : -1;
+    return list_nodes(snapshot, info->node_inx, partition);
+}
+
+/* The jobs of a flexible reservation, or one of licences alone, may use any node. */
+static int add_reservations(struct snapshot *snapshot, struct partition *list, size_t *count)
+{
+    for (size_t r = 0; r < snapshot->reservations->record_count; r++) {
+        const reserve_info_t *info = &snapshot->reservations->reservation_array[r];
+
+        if (!info->name || !info->node_cnt ||
+            (info->flags & (RESERVE_FLAG_FLEX | RESERVE_FLAG_ANY_NODES)))
+            continue;
+        list[*count] = (struct partition){.name = info->name, .is_reservation = true};
+        if (list_nodes(snapshot, info->node_inx, &list[(*count)++]) < 0)
+            return -1;
+    }
+    return 0;
 }
 
 static int gather(struct snapshot *snapshot, struct cluster_facts *facts)
@@ -126,7 +149,9 @@ static int gather(struct snapshot *snapshot, struct cluster_facts *facts)
     size_t node_count = snapshot->nodes->record_count,
            partition_count = snapshot->partitions->record_count;
     struct node_facts *nodes = pool_array(&snapshot->pool, node_count, sizeof *nodes);
-    struct partition *partitions = pool_array(&snapshot->pool, partition_count, sizeof *partitions);
+    struct partition *partitions =
+        pool_array(&snapshot->pool, partition_count + snapshot->reservations->record_count,
+                   sizeof *partitions);
 
     *facts = (struct cluster_facts){snapshot->config->cluster_name, nodes, 0, partitions,
                                     partition_count};
@@ -145,7 +170,7 @@ static int gather(struct snapshot *snapshot, struct cluster_facts *facts)
         if (partition_facts(snapshot, &snapshot->partitions->partition_array[p], &partitions[p]) <
             0)
             return -1;
-    return 0;
+    return add_reservations(snapshot, partitions, &facts->partition_count);
 }
 
 struct inventory *cluster_inventory(struct errmsg *err)
@@ -156,7 +181,8 @@ struct inventory *cluster_inventory(struct errmsg *err)
 
     if (slurm_load_ctl_conf(0, &snapshot.config) != SLURM_SUCCESS ||
         slurm_load_node(0, &snapshot.nodes, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS ||
-        slurm_load_partitions(0, &snapshot.partitions, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS)
+        slurm_load_partitions(0, &snapshot.partitions, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS ||
+        slurm_load_reservations(0, &snapshot.reservations) != SLURM_SUCCESS)
         errmsg_set(err, STATUS_FAILED,
                    "cannot get the list of nodes: %s; check that slurmctld runs",
                    slurm_strerror(errno));
@@ -167,6 +193,7 @@ struct inventory *cluster_inventory(struct errmsg *err)
     slurm_free_ctl_conf(snapshot.config);
     slurm_free_node_info_msg(snapshot.nodes);
     slurm_free_partition_info_msg(snapshot.partitions);
+    slurm_free_reservation_info_msg(snapshot.reservations);
     pool_release(&snapshot.pool);
     return inventory;
 }

@@ -200,7 +200,8 @@ int job_submit(job_desc_msg_t *job, uint32_t submit_uid, char **message)
         return submit_later(job, message);
     discard(pthread_getspecific(open_submission));
     pthread_setspecific(open_submission, NULL);
-    if (asks_for_us(job) || (job->script && sbatch_script_has_pbs(job->script)))
+    /* A job with no command line came through the API, where #PBS lines are only comments. */
+    if (asks_for_us(job) || (job->script && job->submit_line && sbatch_script_has_pbs(job->script)))
         return submit_first(job, message);
     return submit_native(job, message);
 }

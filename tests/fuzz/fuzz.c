@@ -36,7 +36,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     err = (struct errmsg){0};
     /* No refusal comes without a reason and a failing status. */
-    if (!target->run(pool_strndup(&pool, (const char *)data, size)) && (!err.text[0] || !err.status))
+    if (!target->run(pool_strndup(&pool, (const char *)data, size)) &&
+        (!err.text[0] || !err.status))
         abort();
     pool_release(&pool);
     return 0;

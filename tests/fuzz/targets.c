@@ -16,10 +16,12 @@ static const char *checked(const char *text)
     return text;
 }
 
-static const char *plan_request(const struct request *request, const char *list, struct plan_rules rules)
+static const char *plan_request(const struct request *request, const char *list,
+                                struct plan_rules rules)
 {
     struct inventory *inventory = usual_cluster((struct partition){.default_memory = {100, true}});
-    struct record record = {.server = "s", .queue = "q", .extents = (struct extent[PLAN_MAX_COMPONENTS]){{0}}};
+    struct record record = {
+        .server = "s", .queue = "q", .extents = (struct extent[PLAN_MAX_COMPONENTS]){{0}}};
     struct plan plan;
     int result = inventory ? plan_list(inventory, list, *request, rules, &plan) : -1;
 
@@ -38,7 +40,8 @@ static const char *run_nodespec(const char *text)
 {
     struct plan_rules rules = {.pack_nodes = *text & 4, .procs_per_node = *text & 8 ? 3 : 0};
 
-    return plan_request(&(struct request){.door = (enum door)(*text & 3)}, text + (*text != '\0'), rules);
+    return plan_request(&(struct request){.door = (enum door)(*text & 3)}, text + (*text != '\0'),
+                        rules);
 }
 
 /* Each line is one argument of qsub. */
@@ -62,7 +65,10 @@ static const char *run_values(const char *text)
     path = options_value(&options, 'o');
     if (path && path_is_windows(path) && !(path = pathmap_apply(&map, &pool, path, "ann", &err)))
         return NULL;
-    path = output_pattern(&pool, &options, &(struct output_context){"n", "/w", "/w", (const char *[]){"HOME=/h"}, 1, NULL}, 'o', path, &err);
+    path = output_pattern(
+        &pool, &options,
+        &(struct output_context){"n", "/w", "/w", (const char *[]){"HOME=/h"}, 1, NULL}, 'o', path,
+        &err);
     return path ? checked(output_complete(&pool, path, "s", "q")) : NULL;
 }
 
@@ -73,7 +79,8 @@ static const char *run_directives(const char *text)
     struct words notices = {0};
     struct options options;
 
-    if (!checked(script) || script_clean(script, strlen(script), &err) < 0 || sbatch_options_from_script(&pool, script, &own, &err) < 0 ||
+    if (!checked(script) || script_clean(script, strlen(script), &err) < 0 ||
+        sbatch_options_from_script(&pool, script, &own, &err) < 0 ||
         sbatch_request_read(&pool, script, &own, 0, &options, &notices, &err) < 0)
         return NULL;
     return question_encode(&(struct question){.request = options.request}, &pool, &err);
@@ -85,8 +92,12 @@ static const char *run_request(const char *text)
     struct answer answer;
 
     if (text_after(text, ANSWER_TAG))
-        return answer_parse(&pool, text + strlen(ANSWER_TAG), &answer, &err) < 0 ? NULL : answer_encode(&answer, &pool, &err);
-    return question_parse(&pool, text, &question, &err) < 0 ? NULL : plan_request(&question.request, "", (struct plan_rules){0});
+        return answer_parse(&pool, text + strlen(ANSWER_TAG), &answer, &err) < 0
+                   ? NULL
+                   : answer_encode(&answer, &pool, &err);
+    return question_parse(&pool, text, &question, &err) < 0
+               ? NULL
+               : plan_request(&question.request, "", (struct plan_rules){0});
 }
 
 /* Lines: a record, and then the hosts and CPUs of each component. Or a layout alone. */
@@ -99,14 +110,17 @@ static const char *run_record(const char *text)
     size_t count = 0;
 
     if (*text != '{')
-        return layout_decode(&pool, text, &layout, &err) < 0 ? NULL : checked(layout_encode(&pool, &layout));
+        return layout_decode(&pool, text, &layout, &err) < 0
+                   ? NULL
+                   : checked(layout_encode(&pool, &layout));
     if (!checked(rest) || record_parse(&pool, strsep(&rest, "\n"), &record, &err) < 0)
         return NULL;
     for (; rest && count < PLAN_MAX_COMPONENTS; count++) {
         given[count].hosts = strsep(&rest, "\n");
         given[count].cpus = given[count].tasks = strsep(&rest, "\n");
     }
-    if (layout_create(&pool, &record, given, count, NULL, &layout, &err) < 0 || !record_for_node(&record, &pool, &err))
+    if (layout_create(&pool, &record, given, count, NULL, &layout, &err) < 0 ||
+        !record_for_node(&record, &pool, &err))
         return NULL;
     return checked(layout_encode(&pool, &layout));
 }
@@ -119,7 +133,8 @@ static const char *run_qmgr(const char *text)
     struct old_nodes nodes = {.pool = &pool};
     struct qmgr_command *command = NULL;
     unsigned line;
-    int result = *text == '#' ? old_nodes_parse(&nodes, text, &line, &err) : qmgr_parse(&pool, text, &command, &line, &err);
+    int result = *text == '#' ? old_nodes_parse(&nodes, text, &line, &err)
+                              : qmgr_parse(&pool, text, &command, &line, &err);
 
     old_nodes_release(&nodes);
     for (; result == 0 && command; command = command->next)
@@ -130,25 +145,42 @@ static const char *run_qmgr(const char *text)
 }
 
 const struct target targets[TARGET_COUNT] = {
-    {"nodespec", run_nodespec,
-     {"0nodes=1:ppn=2+c3+1:master+3:compute+1:gpus=1:shared,pmem=1gb", "3nodes=m1+2:compute#excl,mem=1.5gb", "4nodes=6:ppn=2+1:master,walltime=1:00",
+    {"nodespec",
+     run_nodespec,
+     {"0nodes=1:ppn=2+c3+1:master+3:compute+1:gpus=1:shared,pmem=1gb",
+      "3nodes=m1+2:compute#excl,mem=1.5gb", "4nodes=6:ppn=2+1:master,walltime=1:00",
       "8procs=7,feature=compute:standard,gres=a:2%b", "0procs=9,tpn=4,host=c2", "0procs=20,vmem=1g",
       "0select=2:ncpus=2:mpiprocs=2:ompthreads=1:mem=1g+host=f1:ngpus=1,place=pack:excl"}},
-    {"values", run_values,
-     {"-t1-9,12%2\n-o\nhost:~/${PBS_JOBID}.$PBS_JOBNAME%\n-a\n202701021504.05\n-p-3\n-mabe\n-Ma@b", "-J\n1-9:2\n-oH:\\x\\^array_index^\n-q\nq@s\n-S/a@b,/c",
-      "-Wdepend=afterok:1.s:2[3],afteranyarray:4[],umask=022,x=GRES:a@1;QOS:b\n-vA='x,y',B,C=a\\,b\n-F'a b' \"$X\" \\$\nscript"}},
-    {"directives", run_directives,
-     {"\xef\xbb\xbf#!/bin/sh\r\n#PBS -N 'a' \\\r\n#PBS -l nodes = 2:ppn=2, mem=1g # c\r\n#PBS -k oe -o H:\\x\\\r\ntrue",
-      "#SBATCH -N2 -c 2 --time=1-2 --mem 1G -C a&b --array=1-3 --exclusive\n#PBS -l nodes=1:a:gpus=1", "#SBATCH --nodespec=procs=4 -n3 -w c1 --gres=gpu:1 --mem-per-cpu=9\n"}},
-    {"request", run_request,
-     {"{\"v\":1,\"door\":2,\"queue\":\"q\",\"array_size\":2,\"node_memory_mb\":9,\"resources\":{\"nodes\":\"1:master+2\"},\"attributes\":{\"umask\":\"0\"}}",
-      ANSWER_TAG "{\"verdict\":3,\"shape\":[{\"nodes\":1}],\"paths\":{\"from\":[\"H:\"],\"to\":[\"/h\"]},\"notices\":[\"a\"]}"}},
-    {"record", run_record,
-     {"{\"v\":1,\"server\":\"s\",\"queue\":\"q\",\"resources\":{\"mem\":\"1g\"},\"components\":[{\"units\":2,\"cpus\":1,\"ranks\":1},{\"units\":3,\"floating\":1,\"cpus\":1,"
-      "\"ranks\":2}],\"order\":[\"b\",{\"nodes\":1,\"among\":\"a,c[1-3]\"},{\"component\":1,\"nodes\":2}],\"workers\":{\"name\":\"w\"}}\na,b\n1(x2)\nc[08-09]\n2,1",
+    {"values",
+     run_values,
+     {"-t1-9,12%2\n-o\nhost:~/${PBS_JOBID}.$PBS_JOBNAME%\n-a\n202701021504.05\n-p-3\n-mabe\n-Ma@b",
+      "-J\n1-9:2\n-oH:\\x\\^array_index^\n-q\nq@s\n-S/a@b,/c",
+      "-Wdepend=afterok:1.s:2[3],afteranyarray:4[],umask=022,x=GRES:a@1;QOS:b\n-vA='x,y',B,C=a\\,"
+      "b\n-F'a b' \"$X\" \\$\nscript"}},
+    {"directives",
+     run_directives,
+     {"\xef\xbb\xbf#!/bin/sh\r\n#PBS -N 'a' \\\r\n#PBS -l nodes = 2:ppn=2, mem=1g # c\r\n#PBS -k "
+      "oe -o H:\\x\\\r\ntrue",
+      "#SBATCH -N2 -c 2 --time=1-2 --mem 1G -C a&b --array=1-3 --exclusive\n#PBS -l "
+      "nodes=1:a:gpus=1",
+      "#SBATCH --nodespec=procs=4 -n3 -w c1 --gres=gpu:1 --mem-per-cpu=9\n"}},
+    {"request",
+     run_request,
+     {"{\"v\":1,\"door\":2,\"queue\":\"q\",\"array_size\":2,\"node_memory_mb\":9,\"resources\":{"
+      "\"nodes\":\"1:master+2\"},\"attributes\":{\"umask\":\"0\"}}",
+      ANSWER_TAG "{\"verdict\":3,\"shape\":[{\"nodes\":1}],\"paths\":{\"from\":[\"H:\"],\"to\":[\"/"
+                 "h\"]},\"notices\":[\"a\"]}"}},
+    {"record",
+     run_record,
+     {"{\"v\":1,\"server\":\"s\",\"queue\":\"q\",\"resources\":{\"mem\":\"1g\"},\"components\":[{"
+      "\"units\":2,\"cpus\":1,\"ranks\":1},{\"units\":3,\"floating\":1,\"cpus\":1,"
+      "\"ranks\":2}],\"order\":[\"b\",{\"nodes\":1,\"among\":\"a,c[1-3]\"},{\"component\":1,"
+      "\"nodes\":2}],\"workers\":{\"name\":\"w\"}}\na,b\n1(x2)\nc[08-09]\n2,1",
       "m1:0:2:2:0:0 c[1-3,7]:1:4:2:1:2"}},
-    {"qmgr", run_qmgr,
-     {"create queue a queue_type = Execution, resources_default.nodes = 1:b+2\ns q a acl_users += \"x,y\"; unset queue a acl_users\nset server default_queue = a\n"
+    {"qmgr",
+     run_qmgr,
+     {"create queue a queue_type = Execution, resources_default.nodes = 1:b+2\ns q a acl_users += "
+      "\"x,y\"; unset queue a acl_users\nset server default_queue = a\n"
       "c q r\ns q r route_destinations = a\nd q r\np s",
       "#\nc[1-3]:ts np=2 gpus=1 fast\n"}},
 };

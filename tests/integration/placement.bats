@@ -31,12 +31,20 @@ setup_file() { sandbox_up; }
     assert_placed procs=9,tpn=4,feature=compute '^c.:4 c.:4 c.:1$'
 }
 
+@test "uneven parts keep their counts, typed or in a directive" {
+    assert_placed nodes=1:ppn=4+1:ppn=2 '^..:4 ..:2$'
+    job_script '#PBS -l nodes=2:ppn=4+1:ppn=3' <<< slots
+    run_job alice qsub job.sh
+    assert_match "$output" '^..:4 ..:4 ..:3$'
+}
+
 @test "memory and time reach Slurm, shared out by slots" {
     job_script <<< :
     submit alice qsub -h -l nodes=1:master+2:mem:ppn=3,mem=7gb,walltime=61 job.sh
     assert_equal "$(alice squeue -h -j "$job_number" -o '%D %C %m %l %r' | sort | xargs)" '1 1 1G 2:00 JobHeldUser 2 6 3G 2:00 JobHeldUser'
-    submit alice qsub -h -l nodes=1:bigmem:ppn=2,pmem=2gb job.sh
-    assert_match "$(alice scontrol show job "$job_number")" 'MinMemoryCPU=2G.*Features=bigmem'
+    job_script '#PBS -l nodes=1:bigmem:ppn=2,pmem=2gb,walltime=00:10:00' <<< 'slots; scontrol show job $SLURM_JOB_ID'
+    run_job alice qsub job.sh
+    assert_match "$output" '^f.:2.*TimeLimit=00:10:00.*MinMemoryCPU=2G'
 }
 
 @test "what can never run is refused at once, with the cause" {

@@ -31,6 +31,15 @@ shown() { alice scontrol show job "$job_number"; }
     assert_equal "$(xargs <<< "$output")" 'f2 lab'
 }
 
+@test "parts that compete are kept apart within their reservation" {
+    root scontrol create reservation ReservationName=r2 Nodes='c[3-4],f2' Users=alice StartTime=now Duration=10
+    job_script <<< slots
+    run_job alice qsub -l nodes=1+2:compute,advres=r2 job.sh
+    assert_equal "$output" 'f2:1 c3:1 c4:1'
+    assert_refused 'only 3 match in partition batch and reservation r2' alice qsub -l nodes=4,advres=r2 job.sh
+    root scontrol delete ReservationName=r2
+}
+
 @test "dependencies hold between heterogeneous jobs, and one that never can is removed" {
     local spec=nodes=1:master+1:mem:ppn=2 parent never
     submit alice qsub -h -l $spec <<< 'exit 1'

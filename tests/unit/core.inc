@@ -24,6 +24,7 @@ tests_unit_test_memory_LDFLAGS = $(starve_flags)
 
 # Built by tests/fuzz/run, tests/plugin/races and bench/run.
 EXTRA_PROGRAMS = tests/fuzz/fuzz tests/plugin/driver
+EXTRA_DIST += bench/common.bash bench/run bench/submit
 EXTRA_DIST += tests/fixtures/record-v1.txt tests/fuzz/run tests/plugin/races
 tests_fuzz_fuzz_SOURCES = tests/fuzz/fuzz.c $(target_files)
 tests_fuzz_fuzz_LDADD = tests/libcluster.la lib/libpolicy.la lib/libworkers.la lib/libslurmio.la \

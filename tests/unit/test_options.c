@@ -182,6 +182,7 @@ static const struct {
     {"#PBS -l nodes=2", "-C a|b", NULL, "features joined by '&'"},
     {"true", "--nodespec=1+1:b -N2", NULL, "several parts"},
     {"true", "--nodespec=1 : -N1", NULL, "whole job"},
+    {"#PBS -l nodes=2", "-HO", NULL, "--overcommit"},
     {"#PBS -I", "", NULL, "submit with qsub"},
 };
 

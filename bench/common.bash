@@ -1,0 +1,57 @@
+# What the benchmarks share: the build, sandboxes by name, and timing by turns.
+# shellcheck disable=SC2154 # build_product sets $prefix
+
+# shellcheck source=contrib/lib/build.bash
+. "${BASH_SOURCE[0]%/*}/../contrib/lib/build.bash"
+
+# prepare [PACKAGE...]: builds the product, and sets $work to a folder that goes at the end.
+prepare() {
+    install_packages "${build_packages[@]}" "${sandbox_packages[@]}" "$@"
+    build_product
+    work=$(mktemp -d /var/tmp/nodespec-bench.XXXXXX)
+    chmod 755 "$work"
+    trap clean_up EXIT
+    cd "$work" || return
+}
+
+clean_up() {
+    local init
+    for init in "$work"/*/init.pid; do
+        [[ ! -e $init ]] || "$checkout/contrib/sandbox" down "${init%/*}"
+    done
+    rm -rf "$work"
+}
+
+sandbox() { # NAME ACTION [ARGUMENT...]
+    (cd / && "$checkout/contrib/sandbox" "$2" "$work/$1" "${@:3}")
+}
+
+sandbox_up() { # NAME [OPTION...], in place of any sandbox of that name
+    [[ ! -e $work/$1 ]] || sandbox "$1" down
+    sandbox "$1" up --prefix "$prefix" "${@:2}" >&2
+}
+
+# inside NAME FUNCTION ARGUMENT...: runs one of these functions as alice, in her home.
+inside() {
+    sandbox "$1" run alice bash -euc "$(declare -f); cd; \"\$@\"" - "${@:2}"
+}
+
+median() { # NUMBER...
+    printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"
+}
+
+# time_pair LABEL ROUNDS OURS PEER: a table's row, with the median milliseconds of each and their ratio.
+time_pair() {
+    local ours peer our_times=() peer_times=() i start middle
+    read -ra ours <<< "$3"
+    read -ra peer <<< "$4"
+    for ((i = 0; i < $2; i++)); do
+        start=${EPOCHREALTIME//[.,]/}
+        "${ours[@]}" > /dev/null
+        middle=${EPOCHREALTIME//[.,]/}
+        "${peer[@]}" > /dev/null
+        peer_times+=($((${EPOCHREALTIME//[.,]/} - middle))) our_times+=($((middle - start)))
+    done
+    awk -v label="$1" -v a="$(median "${our_times[@]}")" -v b="$(median "${peer_times[@]}")" \
+        'BEGIN { printf "| %s | %.1f | %.1f | %.2f |\n", label, a / 1000, b / 1000, a / b }'
+}

@@ -1,0 +1,237 @@
+qsub(1)
+
+# NAME
+
+qsub - submit a Torque job to Slurm
+
+# SYNOPSIS
+
+*qsub* [_option_...] [_script_]
+
+# DESCRIPTION
+
+Submits _script_, or the standard input, and prints the job's id: *12.head*, or
+*12[].head* for an array. The job gets what it asks for, rounded up to Slurm's
+minutes, megabytes and cores. Otherwise it is refused, with the cause and the fix.
+
+Options may also stand on *#PBS* lines above the script's first command. A later
+option replaces an earlier one, and the command line replaces directives. *-l*
+and *-W* do so name by name. In a directive, quotes and a final backslash work as
+in the shell, and a *#* or *//* after a blank starts a comment. *#SBATCH* lines
+are comments. A script with CRLF or a BOM runs like a clean one.
+
+The script starts on the first node, in the home folder, under a login shell,
+with umask 077 and none of the submitter's variables.
+
+# OPTIONS
+
+*-a* [[[[_CC_]_YY_]_MM_]_DD_]_hhmm_[*.*_SS_]
+	Start no earlier than the next such moment.
+
+*-A* _account_
+	Slurm's account.
+
+*-C* _prefix_
+	Read directives with this prefix in place of *#PBS*; none if it is empty.
+
+*-d* _folder_
+	Start there. It is also the work folder, and where relative paths start.
+
+*-e* _path_, *-o* _path_
+	The files for errors and for output; see OUTPUT.
+
+*-f*
+	Go on if a node other than the first fails.
+
+*-F* _arguments_
+	For the script. Quotes group words, and *$NAME* is the job's variable.
+	Nothing else is expanded.
+
+*-h*
+	Hold the job until *qrls*(1).
+
+*-I*
+	Give a login shell on the first node, and exit with its status. With *-x*,
+	run _script_ in its place. With *-X*, forward X11, where Slurm is set up
+	for that.
+
+*-j* *oe*|*eo*|*n*
+	Join errors to the output file, or output to the error file.
+
+*-J* _indexes_
+	PBS Pro's array: like *-t*, with steps as in *1-9:2*.
+
+*-k* *o*|*e*|*oe*|*n*
+	Write these to the home folder, under their default names.
+
+*-l* _name_*=*_value_,...
+	See RESOURCES.
+
+*-m* *n*|_letters_, *-M* _addresses_
+	Mail when the job begins (*b*), ends (*e*) or fails (*a*, *f*). Without
+	*-m* none is sent.
+
+*-n*
+	Take whole nodes.
+
+*-N* _name_
+	By default, the script's file name or *STDIN*.
+
+*-p* _priority_
+	From -1024 to 1023. A negative one becomes Slurm's nice value.
+
+*-P* _project_
+	PBS Pro's project. It is the account, unless *-A* gives one.
+
+*-q* _queue_[*@*_server_]
+	The server, if given, must be this one.
+
+*-r* *y*|*n*
+	Whether the job may be run again.
+
+*-S* _shell_[*@*_host_],...
+	The login shell. A script's *#!* line still picks its interpreter.
+
+*-t* _indexes_
+	An array, such as *1-100*, *1,3,7-9*, or *1-100%5* for five at a time.
+
+*-u* _user_
+	Accepted if it names you.
+
+*-v* _name_[*=*_value_],...
+	Pass these variables. A value holds a comma in quotes, or after a
+	backslash. *HOME*, *USER*, *LOGNAME* and *SHELL* are always the account's.
+
+*-V*
+	Pass all variables and exported functions. *-v* wins over it.
+
+*-w* _folder_
+	The work folder, for *PBS_O_WORKDIR* and the default output files.
+
+*-W depend=*_type_*:*_id_[*:*_id_...],...
+	The types are *after*, *afterok*, *afternotok* and *afterany*; and for every
+	element of an array *afterstartarray*, *afterokarray*, *afternotokarray* and
+	*afteranyarray*. A job whose dependency can no longer hold is removed.
+
+*-W group_list=*_group_, *-W umask=*_octal_
+	Run with another of your groups, or another umask.
+
+*-W x=*_key_*:*_value_;...
+	Moab's *advres*, *gres*, *naccesspolicy*, *partition*, *qos* and *tpn*, as in
+	RESOURCES; *hostlist* with one host; and *nmatchpolicy:exactnode*.
+
+*-z*
+	Print no id.
+
+These are accepted and have *no effect*: *-b*; *-c none*; a positive *-p*; a
+GPU's mode; *other=*; and *-P* beside *-A*. *qstat -f* shows all but *-b*.
+
+These are *refused*: any other *-c*; *-D*, *-i*, *-K*, *-L* and *-T*; *-P* or
+*-u* for another user; the dependencies *before*..., *on* and counts of
+elements; *-W stagein* and *stageout*; and any resource not listed below.
+
+# RESOURCES
+
+One of the first four gives the job's shape, and replaces a queue's default shape
+whole. With none, the job has one slot.
+
+*nodes=*_part_[*+*_part_...][*#*_word_...]
+	A part is a count or a host name, then any of *:ppn=*_N_, *:gpus=*_N_
+	(which a mode may follow) and *:*_property_. Properties are Slurm's node
+	features. Parts take distinct nodes, and those that name one host add up.
+	A _word_ is a property for every part, *excl* for whole nodes, or *shared*.
+
+*procs=*_N_
+	_N_ slots on any nodes; with *tpn=*_M_, _M_ on each.
+
+*ncpus=*_N_
+	_N_ slots on one node.
+
+*select=*_part_[*+*_part_...]
+	PBS Pro's chunks: a count, then any of *ncpus*, *mpiprocs*, *ompthreads*,
+	*mem*, *ngpus*, *host* and _property_*=true*, joined by *:*. The node file
+	has *mpiprocs* lines for each chunk.
+
+*place=*_how_[*:excl*]
+	Like chunks may share a node (*free*, the default for *select*), each has
+	its own (*scatter*), or all are on one (*pack*).
+
+*host=*_name_, *feature=*_property_[*:*...], *gpus=*_N_
+	The first node; properties of every node; GPUs on each node.
+
+*walltime=*[[[_DD_*:*]_HH_*:*]_MM_*:*]_SS_
+	The time limit.
+
+*mem=*_size_, *pmem=*_size_
+	Memory in all, shared out by slots; and for each slot. With both, the
+	larger holds. A size is like *512mb* or *1.5gb*; a bare number is bytes.
+
+*vmem=*_size_, *pvmem=*_size_
+	Without *mem* and *pmem*, these stand in for them. *pvmem*, and otherwise
+	*vmem*, limits each process's address space.
+
+*cput=*_time_, *pcput=*_time_, *file=*_size_, *nice=*_N_
+	Each process's CPU time, largest file and nice value.
+
+*qos=*_name_, *advres=*_name_, *partition=*_name_
+	Slurm's QOS, reservation and partition.
+
+*gres=*_name_[*:*_N_][*%*...], *software=*_name_[*+*_N_]
+	Slurm licences. The name *gpu* means *gpus=*.
+
+*naccesspolicy=shared*|*singleuser*|*singlejob*
+	Who else may use the job's nodes.
+
+*workers=*_profile_, *ompthreads=*_N_
+	A worker profile, and the threads of each process.
+
+# OUTPUT
+
+By default the files are _name_*.o*_N_ and _name_*.e*_N_ in the work folder. They
+are written as the job runs. A _path_ that is a folder gets the default name. An
+array's files end in *-*_index_, or under *-J* in *.*_index_.
+
+A path may hold *~*, *$PBS_JOBID*, *$PBS_JOBNAME*, *$PBS_ARRAYID*, *$PBS_QUEUE*,
+*$PBS_O_WORKDIR*, and any variable of the job or the submitter. In _host_*:*_path_
+the host is dropped, as the file system is shared. The folder must exist, and be
+writable, on the submit host. Windows paths go through the site's path map: see
+*nodespec.lua*(5).
+
+# ENVIRONMENT
+
+*PBS_JOBID*, *PBS_JOBNAME*, *PBS_QUEUE*, *PBS_WALLTIME*, *PBS_ENVIRONMENT*, *PBS_VERSION*
+	The job, its limit in seconds, *PBS_BATCH* or *PBS_INTERACTIVE*, and
+	*TORQUE-6.1.3*.
+
+*PBS_NODEFILE*, *PBS_GPUFILE*
+	Files on the first node: a host name for each slot, in the order that the
+	parts were written; and a line like *f1-gpu0* for each GPU.
+
+*PBS_NP*, *PBS_NUM_NODES*, *PBS_NUM_PPN*
+	The node file's lines, its hosts, and the lines of its first host.
+
+*PBS_NODENUM*, *PBS_VNODENUM*, *PBS_TASKNUM*
+	See *pbsdsh*(1).
+
+*PBS_ARRAYID*, *PBS_ARRAY_INDEX*, *PBS_ARRAY_ID*
+	An element's index, under both names; and its array's id.
+
+*PBS_O_WORKDIR*, *PBS_O_INITDIR*, *PBS_O_HOST*, *PBS_O_QUEUE*, *PBS_O_SERVER*
+	The work folder, that of *-d*, and from where and to where it was sent.
+
+*PBS_O_HOME*, *PBS_O_LANG*, *PBS_O_LOGNAME*, *PBS_O_MAIL*, *PBS_O_PATH*, *PBS_O_SHELL*, *PBS_O_TZ*
+	The submitter's variables.
+
+*OMP_NUM_THREADS*, *NCPUS*
+	The script's share of its node.
+
+# EXIT STATUS
+
+As in Torque: 1 for a bad script or a failure of Slurm; 2, 3 or 4 for bad
+options; 27 or 168 for a bad value; 159 if not allowed; 172 for an unknown queue;
+189 for an unknown resource; 190 for a job that exceeds a limit or could never
+run; 208 for a bad dependency; 228 to try again later; 235 for a bad array.
+
+# SEE ALSO
+
+*nodespec*(1), *nodespec-sbatch*(1), *qstat*(1), *qdel*(1), *pbsdsh*(1)
