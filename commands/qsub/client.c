@@ -152,7 +152,7 @@ static struct words arguments(const struct client *client, const struct question
         command_add(&argv, client->options.item[i]);
     command_add(&argv, command_printf("--" OPTION_REQUEST "=%s", text));
     command_add(&argv, "--constraint=" UNREAD_FEATURE);
-    for (size_t i = 0; i < question->components; i++) {
+    for (size_t i = 0; shape && i < question->components; i++) {
         if (i)
             command_add(&argv, ":");
         add_count(&argv, "nodes", shape[i].nodes);
@@ -263,7 +263,7 @@ void client_negotiate(struct client *client, struct question *question)
             explain_failure(client);
         question->since = answer->since;
         if (answer->shape_count &&
-            (answer->shape_count != question->components ||
+            (!shape || answer->shape_count != question->components ||
              memcmp(shape, answer->shape, answer->shape_count * sizeof *shape) != 0)) {
             shape = answer->shape;
             question->components = (uint32_t)answer->shape_count;

@@ -71,11 +71,12 @@ static void add_allocation(FILE *stream, struct words *variables)
 static int run_shell(const char *command, const struct words *variables)
 {
     static const char *const fixed[] = {
-        SLURM_BINDIR "srun", "--quiet",      "--interactive",    "--pty",
-        "--mpi=none",        "--export=ALL", "--chdir=/",        "--nodes=1",
-        "--ntasks=1",        WRAPPER_SHELL,  WRAPPER_SHELL_FLAG, "-c"};
+        "--quiet",      "--interactive",    "--pty",     "--mpi=none",
+        "--export=ALL", "--chdir=/",        "--nodes=1", "--ntasks=1",
+        WRAPPER_SHELL,  WRAPPER_SHELL_FLAG, "-c"};
     struct words argv = {0};
 
+    command_add(&argv, SLURM_BINDIR "srun");
     for (size_t i = 0; i < ARRAY_SIZE(fixed); i++)
         command_add(&argv, fixed[i]);
     command_add(&argv, command);

@@ -13,14 +13,14 @@
  * squeue, because loading libslurm would slow down every qsub. */
 static FILE *list_parents(const struct depend *depend)
 {
-    static const char *const fixed[] = {SLURM_BINDIR "squeue", "--noheader", "--all",
-                                        "--states=all", "--format=%F %K"};
+    static const char *const fixed[] = {"--noheader", "--all", "--states=all", "--format=%F %K"};
     struct words argv = {0}, environment = client_environment();
     struct builder ids = {0};
     int output = client_file("", 0), status;
     FILE *stream = command_need(fdopen(output, "r"));
     char line[256];
 
+    command_add(&argv, SLURM_BINDIR "squeue");
     for (size_t i = 0; i < ARRAY_SIZE(fixed); i++)
         command_add(&argv, fixed[i]);
     for (size_t i = 0; i < depend->count; i++)

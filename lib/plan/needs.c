@@ -10,12 +10,11 @@
 /* Comparing a misspelt name with more than this many would hold up the controller. */
 enum { NEAREST_MAX_NAMES = 2000 };
 
-static int unknown_word(struct planner *planner, const char *word)
+static int unknown_word(const struct planner *planner, const char *word)
 {
     const struct inventory *inventory = planner->inventory;
     struct nearest nearest = {.word = word};
 
-    planner->unknown_name = true;
     for (size_t i = 0; i < MIN(inventory->feature_count, NEAREST_MAX_NAMES); i++)
         nearest_offer(&nearest, inventory->features[i]);
     for (size_t i = 0; i < MIN(inventory->node_count, NEAREST_MAX_NAMES); i++)
@@ -76,7 +75,8 @@ static int look_up(struct planner *planner, const struct chunk *chunk, struct ne
 
         if (feature < 0 || (i == 0 && chunk->host_first))
             host = find_host(planner->inventory, word);
-        if (!host && feature < 0)
+        planner->unknown_name = !host && feature < 0;
+        if (planner->unknown_name)
             return unknown_word(planner, word);
         if (!host)
             add_feature(need, (uint32_t)feature);
@@ -153,32 +153,32 @@ static struct need **slot_of_host(struct planner *planner, const struct node *ho
     return planner->need_of_node ? &planner->need_of_node[host - planner->inventory->nodes] : NULL;
 }
 
-static int add_need(struct planner *planner, struct need *need)
+static int add_need(struct planner *planner, struct need *more)
 {
     struct need *last = planner->need_count ? &planner->needs[planner->need_count - 1] : NULL;
     enum placement placement = planner->shape.placement;
     struct need **slot = NULL;
 
-    if (need->host && need->chunk.count > 1 && placement == PLACE_SCATTER)
+    if (more->host && more->chunk.count > 1 && placement == PLACE_SCATTER)
         return errmsg_set(planner->err, STATUS_EXCEEDS,
                           "%s: %.80s asks for %u nodes, but %s is one node; write it like %s:ppn=2",
-                          planner->subject, need->chunk.text, need->chunk.count, need->host->name,
-                          need->host->name);
-    if (need->host || placement == PLACE_PACK)
-        need_combine(need, need->chunk.count);
+                          planner->subject, more->chunk.text, more->chunk.count, more->host->name,
+                          more->host->name);
+    if (more->host || placement == PLACE_PACK)
+        need_combine(more, more->chunk.count);
     if (last && placement == PLACE_PACK)
-        return add_up(planner, last, need);
-    if (last && !need->host && needs_alike(last, need))
-        return need_merge(planner, last, need);
-    if (need->host && !(slot = slot_of_host(planner, need->host)))
+        return add_up(planner, last, more);
+    if (last && !more->host && needs_alike(last, more))
+        return need_merge(planner, last, more);
+    if (more->host && !(slot = slot_of_host(planner, more->host)))
         return errmsg_nomem(planner->err);
     if (slot && *slot)
-        return add_up(planner, *slot, need);
+        return add_up(planner, *slot, more);
     if (slot) {
         *slot = &planner->needs[planner->need_count];
-        planner->named[need->host->class_index]++;
+        planner->named[more->host->class_index]++;
     }
-    planner->needs[planner->need_count++] = *need;
+    planner->needs[planner->need_count++] = *more;
     return 0;
 }
 

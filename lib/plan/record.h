@@ -1,4 +1,4 @@
-/* record.h: a resolved request and its plan, as kept with the job. It never changes.
+/* record.h: a resolved request and its plan, as kept with the job. Only queue_stopped ever changes.
  * Every later release must read what this one writes: add keys, and change none. */
 #ifndef NODESPEC_RECORD_H
 #define NODESPEC_RECORD_H

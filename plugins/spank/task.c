@@ -63,17 +63,29 @@ void task_set(struct task *task, const char *name, const char *format, ...)
     va_end(args);
 }
 
+static const char *twin_of(struct task *task, const char *name)
+{
+    const char *twin = pool_printf(&task->pool, ENV_DEFAULT "%s", name);
+
+    if (!twin)
+        fail(task, name, "out of memory");
+    return twin;
+}
+
+bool task_user_has_set(struct task *task, const char *name)
+{
+    const char *value = task_get(task, name), *twin = twin_of(task, name);
+
+    return value && twin && !text_equal(value, task_get(task, twin));
+}
+
 void task_default(struct task *task, const char *name, const char *format, ...)
 {
-    const char *twin = pool_printf(&task->pool, ENV_DEFAULT "%s", name),
-               *value = task_get(task, name);
     va_list args;
 
-    if (!twin) {
-        fail(task, name, "out of memory");
-    } else if (!value || text_equal(value, task_get(task, twin))) {
-        va_start(args, format);
-        set(task, name, twin, format, args);
-        va_end(args);
-    }
+    if (task_user_has_set(task, name))
+        return;
+    va_start(args, format);
+    set(task, name, twin_of(task, name), format, args);
+    va_end(args);
 }

@@ -23,6 +23,8 @@ const char *const *task_entries(const struct task *task, size_t *count);
 const char *task_get(struct task *task, const char *name);
 void task_set(struct task *task, const char *name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+/* Whether a variable has a value that no task_default() gave it. */
+bool task_user_has_set(struct task *task, const char *name);
 /* Sets a variable unless the user has: a value that an earlier task_default() gave, in this task
  * or one it descends from, is replaced. lib/request/environment.h says how the two are told apart.
  */

@@ -1,6 +1,5 @@
 #include "plugins/spank/workers_mpi.h"
 
-#include "lib/request/environment.h"
 #include "lib/util/text.h"
 
 #define AGENT NODESPEC_BINDIR "/nodespec-rsh"
@@ -61,14 +60,6 @@ static void drop_slurm_settings(struct task *task)
     }
 }
 
-static bool user_has_set(struct task *task, const char *name)
-{
-    const char *value = task_get(task, name);
-    const char *mark = pool_printf(&task->pool, ENV_DEFAULT "%s", name);
-
-    return value && mark && !text_equal(value, task_get(task, mark));
-}
-
 static void apply(struct task *task, const struct setting *settings, size_t count)
 {
     for (const struct setting *setting = settings; setting < settings + count; setting++) {
@@ -76,7 +67,7 @@ static void apply(struct task *task, const struct setting *settings, size_t coun
         bool chosen = false;
 
         for (size_t i = 0; i < ARRAY_SIZE(setting->unless) && setting->unless[i]; i++)
-            chosen |= user_has_set(task, setting->unless[i]);
+            chosen |= task_user_has_set(task, setting->unless[i]);
         if (value && !chosen)
             task_default(task, setting->name, "%s", value);
     }

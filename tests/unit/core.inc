@@ -10,7 +10,6 @@ tests_unit_test_options_LDADD = $(core_test_libraries)
 tests_unit_test_plan_LDADD = $(core_test_libraries)
 tests_unit_test_plan_property_LDADD = $(core_test_libraries)
 tests_unit_test_record_LDADD = $(core_test_libraries)
-tests_unit_test_record_CPPFLAGS = $(AM_CPPFLAGS) -DFIXTURES='"$(abs_top_srcdir)/tests/fixtures"'
 
 check_PROGRAMS += tests/unit/test_memory
 starve_flags = $(AM_LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray \

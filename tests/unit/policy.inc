@@ -9,6 +9,6 @@ POLICY_TEST_LIBS = tests/libsite.la tests/libunit.la lib/libpolicy.la lib/libwor
 tests_unit_test_policy_LDADD = $(POLICY_TEST_LIBS)
 tests_unit_test_policy_lua_LDADD = $(POLICY_TEST_LIBS)
 tests_unit_test_policy_memory_LDADD = $(POLICY_TEST_LIBS)
-tests_unit_test_policy_memory_LDFLAGS = $(AM_LDFLAGS) \
-	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray
+tests_unit_test_policy_memory_SOURCES = tests/unit/test_policy_memory.c $(starve_files)
+tests_unit_test_policy_memory_LDFLAGS = $(starve_flags)
 tests_unit_test_qmgr_LDADD = $(POLICY_TEST_LIBS)

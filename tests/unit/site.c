@@ -6,13 +6,6 @@
 
 static struct inventory *inventory;
 
-const char *fixture_folder(void)
-{
-    const char *source = getenv("srcdir"); /* as make check sets it */
-
-    return pool_printf(&pool, "%s/tests/fixtures/policy-1", source ? source : ".");
-}
-
 /* Before main(), so that no test counts its allocations. */
 __attribute__((constructor)) static void make_inventory(void)
 {

@@ -7,8 +7,6 @@
 #include "lib/policy/qmgr.h"
 #include "tests/unit/unit.h"
 
-const char *fixture_folder(void);
-
 /* Runs qmgr's commands on an editor. */
 int edit(struct qmgr_editor *editor, const char *commands);
 /* Either text may be NULL. Returns NULL and fills err on failure. */

@@ -132,7 +132,7 @@ END_TEST
 
 START_TEST(version_1_files_load)
 {
-    struct policy *policy = policy_load(fixture_folder(), NULL, &err);
+    struct policy *policy = policy_load(fixture("policy-1"), NULL, &err);
     const struct plan_rules *rules;
 
     ck_assert_msg(policy, "%s", err.text);

@@ -1,27 +1,13 @@
-/* Fails each allocation in turn. The linker sends the library's allocations here. */
+/* Fails each allocation in turn. */
 #include "tests/unit/site.h"
+#include "tests/unit/starve.h"
 
 #include "lib/policy/nodesfile.h"
 #include "lib/policy/sandbox.h"
 
-static long countdown = -1; /* the allocation that brings it to 0 fails */
-
-#define WRAP(name, parameters, arguments)                                                          \
-    void *real_##name parameters __asm__("__real_" #name);                                         \
-    void *wrap_##name parameters __asm__("__wrap_" #name);                                         \
-    void *wrap_##name parameters                                                                   \
-    {                                                                                              \
-        return --countdown == 0 ? NULL : real_##name arguments;                                    \
-    }
-
-WRAP(malloc, (size_t size), (size))
-WRAP(calloc, (size_t count, size_t size), (count, size))
-WRAP(realloc, (void *block, size_t size), (block, size))
-WRAP(reallocarray, (void *block, size_t count, size_t size), (block, count, size))
-
-static const char *load_and_submit(void)
+static const char *load_and_submit(const char *folder)
 {
-    const char *folder = fixture_folder();
+    const char *folder = fixture("policy-1");
     struct policy *policy = folder ? policy_load(folder, NULL, &err) : NULL;
     const char *got = policy ? outcome(policy, &pool, "walltime=2:00:00") : NULL;
 
@@ -29,46 +15,34 @@ static const char *load_and_submit(void)
     return got && !strspn(got, TEXT_DIGITS) ? got : NULL;
 }
 
-static const char *edit_a_store(void)
+static const char *edit_a_store(const char *commands)
 {
     struct store store = {.pool = &pool};
 
-    if (edit(&(struct qmgr_editor){.store = &store, .lenient = true},
-             "c q a acl_users = x,y, resources_max.mem = 1gb; s q a resources_max.mem += 1gb;"
-             "s q a acl_users -= x; s s default_queue = a, managers += 'r@h'") < 0)
-        return NULL;
-    return store_format(&store);
+    return edit(&(struct qmgr_editor){.store = &store, .lenient = true}, commands) < 0
+               ? NULL
+               : store_format(&store);
 }
 
-static const char *read_nodes(void)
+static const char *read_nodes(const char *text)
 {
     struct old_nodes nodes = {.pool = &pool};
     unsigned line;
-    int result = old_nodes_parse(&nodes, "a:ts np=2 x port=1\nb\na y", &line, &err);
+    int result = old_nodes_parse(&nodes, text, &line, &err);
 
     old_nodes_release(&nodes);
     return result < 0 ? NULL : nodes.first->properties.item[1];
 }
 
-static const char *(*const scenes[])(void) = {load_and_submit, edit_a_store, read_nodes};
-
 START_TEST(result_is_whole_or_refused)
 {
-    const char *wanted = scenes[_i]();
-    long failures = 0, left = 0;
-
-    ck_assert_msg(wanted, "%s", err.text);
-    for (long n = 1; left <= 0; n++) {
-        const char *got;
-
-        countdown = n;
-        got = scenes[_i]();
-        left = countdown;
-        countdown = -1;
-        failures += !got;
-        ck_assert_str_eq(got ? got : wanted, wanted);
-    }
-    ck_assert_int_gt(failures, 10);
+    ck_assert_int_gt(starve(load_and_submit, fixture("policy-1")), 10);
+    ck_assert_int_gt(
+        starve(edit_a_store,
+               "c q a acl_users = x,y, resources_max.mem = 1gb; s q a resources_max.mem += 1gb;"
+               "s q a acl_users -= x; s s default_queue = a, managers += 'r@h'"),
+        10);
+    ck_assert_int_gt(starve(read_nodes, "a:ts np=2 x port=1\nb\na y"), 10);
 }
 END_TEST
 
@@ -112,6 +86,6 @@ END_TEST
 
 void unit_tests(TCase *tests)
 {
-    add_table_test(tests, result_is_whole_or_refused, scenes);
+    tcase_add_test(tests, result_is_whole_or_refused);
     tcase_add_test(tests, lua_stops_at_any_allocation);
 }

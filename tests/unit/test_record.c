@@ -10,7 +10,7 @@
 /* Queued jobs outlive an upgrade, so this file never changes. */
 static const char *stored_comment(void)
 {
-    FILE *file = fopen(FIXTURES "/record-v1.txt", "re");
+    FILE *file = fopen(fixture("record-v1.txt"), "re");
     static char line[1024];
 
     ck_assert_ptr_nonnull(file);

@@ -1,9 +1,17 @@
 #include "tests/unit/unit.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 struct pool pool;
 struct errmsg err;
+
+const char *fixture(const char *name)
+{
+    const char *source = getenv("srcdir"); /* as make check sets it */
+
+    return pool_printf(&pool, "%s/tests/fixtures/%s", source ? source : ".", name);
+}
 
 static void release(void)
 {

@@ -15,6 +15,9 @@ extern struct errmsg err;
 
 void unit_tests(TCase *tests);
 
+/* The path of a file in tests/fixtures. */
+const char *fixture(const char *name);
+
 #define add_table_test(tests, test, table) tcase_add_loop_test(tests, test, 0, ARRAY_SIZE(table))
 #define assert_ok(call) ck_assert_msg((call) == 0, "%s: %s", #call, err.text)
 #define assert_contains(text, part)                                                                \
