@@ -42,6 +42,8 @@ setup_file() { sandbox_up; }
     job_script <<< :
     submit alice qsub -h -l nodes=1:master+2:mem:ppn=3,mem=7gb,walltime=61 job.sh
     assert_equal "$(alice squeue -h -j "$job_number" -o '%D %C %m %l %r' | sort | xargs)" '1 1 1G 2:00 JobHeldUser 2 6 3G 2:00 JobHeldUser'
+    submit alice qsub -h -l walltime=9999:00:00 job.sh
+    assert_match "$(alice scontrol show job "$job_number")" TimeLimit=416-15:00:00
     job_script '#PBS -l nodes=1:bigmem:ppn=2,pmem=2gb,walltime=00:10:00' <<< 'slots; scontrol show job $SLURM_JOB_ID'
     run_job alice qsub job.sh
     assert_match "$output" '^f.:2.*TimeLimit=00:10:00.*MinMemoryCPU=2G'
