@@ -4,6 +4,10 @@
 # shellcheck source=contrib/lib/build.bash
 . "${BASH_SOURCE[0]%/*}/../contrib/lib/build.bash"
 
+# The sandbox's own eager scheduler would go through the whole queue after each submission.
+# shellcheck disable=SC2034 # for the benchmarks
+lazy_scheduler=(--conf SchedulerParameters=sched_interval=60)
+
 # prepare [PACKAGE...]: builds the product, and sets $work to a folder that goes at the end.
 prepare() {
     install_packages "${build_packages[@]}" "${sandbox_packages[@]}" "$@"

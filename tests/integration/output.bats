@@ -16,7 +16,7 @@ speak() { submit alice qsub "$@" <<< 'echo out; echo err >&2' && await_job; }
     alice mkdir 'my logs'
     speak -N a -o 'my logs' -e "head:$PWD"'/${PBS_JOBNAME} $X.$PBS_JOBID.100%j' -v X=x
     assert_equal "$(cat "my logs/a.o$job_number" "a x.$job.100%j" | xargs)" 'out err'
-    speak -N kept -k o -e '~/tilde'
+    speak -N kept -k o -e \~/tilde
     assert_equal "$(cat "$SANDBOX/home/alice/"{"kept.o$job_number",tilde} | xargs)" 'out err'
 }
 
@@ -34,7 +34,7 @@ speak() { submit alice qsub "$@" <<< 'echo out; echo err >&2' && await_job; }
     assert_refused 'path map in nodespec.lua' alice qsub -o 'H:\logs\x' <<< :
     write_policy <<< "windows { paths = { ['H:'] = '$PWD', ['\\\\\\\\files\\\\lab'] = '$PWD' }, variables = { 'STORE' } }"
     alice mkdir -p logs/run
-    printf '%s\r\n' '#PBS -j oe -o H:\logs\' '#PBS -d \\Files\lab\logs\run' 'echo $PWD $STORE "$OTHER"' > job.sh
+    printf '%s\r\n' "#PBS -j oe -o H:\\logs\\" '#PBS -d \\Files\lab\logs\run' 'echo $PWD $STORE "$OTHER"' > job.sh
     submit alice qsub -v 'STORE=h:\logs,OTHER=H:\x' job.sh
     await_job
     assert_equal "$(< "logs/job.sh.o$job_number")" "$PWD/logs/run $PWD/logs H:\\x"

@@ -27,7 +27,17 @@ static unsigned short state[3];
 
 static unsigned below(unsigned limit)
 {
-    return (unsigned)nrand48(state) % limit;
+    return (unsigned)(erand48(state) * limit);
+}
+
+/* Each feature is in the set with a chance of some quarters. */
+static unsigned some_features(unsigned quarters)
+{
+    unsigned features = 0;
+
+    for (unsigned f = 0; f < FEATURES; f++)
+        features |= (unsigned)(below(4) < quarters) << f;
+    return features;
 }
 
 static void name_features(struct builder *text, const char *separator, unsigned features)
@@ -58,8 +68,7 @@ static void make_nodes(struct trial *trial)
             trial->facts[n] = trial->facts[n - 1];
             trial->features[n] = trial->features[n - 1];
         } else {
-            name_features(&features, ",",
-                          trial->features[n] = below(1 << FEATURES) | below(1 << FEATURES));
+            name_features(&features, ",", trial->features[n] = some_features(3));
             trial->facts[n] = (struct node_facts){.features = builder_finish(&features, &pool),
                                                   .cpus = 2 + below(3),
                                                   .gpus = below(2)};
@@ -82,7 +91,7 @@ static void make_chunks(struct trial *trial)
         bool names_host = below(8) == 0 && !(named >> host & 1);
 
         *chunk = (struct wish){names_host || below(3) ? 1 : 2 + below(2), 1 + below(3),
-                               below(8) == 0, below(1 << FEATURES) & below(1 << FEATURES), 0};
+                               below(8) == 0, some_features(1), 0};
         chunk->nodes = nodes_for(trial, chunk) & (names_host ? 1U << host : ~0U);
         named |= (unsigned)names_host << host;
         builder_printf(&list, "%s%s%u:ppn=%u:gpus=%u", i ? "+" : "nodes=", names_host ? "n" : "",

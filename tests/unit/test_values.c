@@ -213,22 +213,22 @@ END_TEST
 
 static const struct {
     const char *text;
-    bool steps;
     const char *slurm;
     uint32_t size;
+    bool steps;
 } arrays[] = {
-    {"1-100%5", false, "1-100%5", 100},
-    {"7, 03", false, "7,3", 2},
-    {"1-3,2-4%0", false, "1-3,2-4", 4},
-    {"1-3%", false, "1-3", 3},
-    {"1-9:4", true, "1-9:4", 3},
-    {"1-9:4", false, NULL, 0},
-    {"4-1", false, NULL, 0},
-    {"-1", false, NULL, 0},
-    {"1-", false, NULL, 0},
-    {"1-9:0", true, NULL, 0},
-    {"4000001", false, NULL, 0},
-    {"0-3000000,0-3000000", false, NULL, 0},
+    {"1-100%5", "1-100%5", 100, false},
+    {"7, 03", "7,3", 2, false},
+    {"1-3,2-4%0", "1-3,2-4", 4, false},
+    {"1-3%", "1-3", 3, false},
+    {"1-9:4", "1-9:4", 3, true},
+    {"1-9:4", NULL, 0, false},
+    {"4-1", NULL, 0, false},
+    {"-1", NULL, 0, false},
+    {"1-", NULL, 0, false},
+    {"1-9:0", NULL, 0, true},
+    {"4000001", NULL, 0, false},
+    {"0-3000000,0-3000000", NULL, 0, false},
 };
 
 START_TEST(array_takes_slurms_form)
