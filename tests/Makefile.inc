@@ -1,4 +1,5 @@
 EXTRA_DIST += tests/compile-against tests/integration tests/run
+AM_CPPFLAGS += -DFIXTURES='"$(abs_top_srcdir)/tests/fixtures"'
 
 if HAVE_CHECK
 check_LTLIBRARIES += tests/libunit.la

@@ -46,6 +46,10 @@ static int send_update(char *id, job_desc_msg_t *change, struct errmsg *err)
         return errmsg_nomem(err);
     change->job_id_str = id;
     result = slurm_update_job2(change, &outcomes);
+    /* A slot limit is the whole array's, and holds even though finished elements refuse it. */
+    for (uint32_t i = 0; change->array_inx && outcomes && i < outcomes->job_array_count; i++)
+        if (outcomes->error_code[i] == ESLURM_JOB_FINISHED)
+            outcomes->error_code[i] = SLURM_SUCCESS;
     return check_outcomes(result, outcomes, err);
 }
 

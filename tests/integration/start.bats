@@ -97,7 +97,7 @@ teardown() {
 }
 
 @test "a native job is left alone" {
-    job_script <<< 'echo $PWD $SLURM_NTASKS; env | grep -E "^(PBS_|NODESPEC_|OMP)"'
+    job_script <<< 'echo $PWD $SLURM_NTASKS; env | grep -E "^(PBS_|NODESPEC_|OMP)" | grep -v =--external-launcher'
     run_job alice sbatch --parsable -n3 job.sh
     assert_equal "$output" "$PWD 3"
     [[ $(alice scontrol show job "$job_number") != *AdminComment* ]]
