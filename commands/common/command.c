@@ -1,15 +1,27 @@
 #include "commands/common/command.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct pool command_pool;
 
+/* Or the next file to be opened would stand in for it. Open the wrong way round, it still fails. */
+static void fill_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 &&
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+            exit(STATUS_FAILED);
+}
+
 void command_begin(int argc, char **argv, const char *usage)
 {
+    fill_closed_streams();
     if (argc > 1 && strcmp(argv[1], "--help") == 0)
         fputs(usage, stdout);
     else if (argc > 1 && strcmp(argv[1], "--version") == 0)

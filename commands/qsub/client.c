@@ -225,7 +225,7 @@ void client_pass_on(struct client *client)
     client->answer.notices.count = client->said.count = 0;
 }
 
-static bool has_said(const struct client *client, const char *text)
+bool client_has_said(const struct client *client, const char *text)
 {
     for (size_t i = 0; i < client->said.count; i++)
         if (strstr(client->said.item[i], text))
@@ -235,10 +235,10 @@ static bool has_said(const struct client *client, const char *text)
 
 static _Noreturn void explain_failure(struct client *client)
 {
-    if (!client->answered && has_said(client, "Invalid feature specification"))
+    if (!client->answered && client_has_said(client, "Invalid feature specification"))
         command_die(STATUS_FAILED, CLIENT_NO_PLUGIN);
     for (size_t i = 0; i < ARRAY_SIZE(failures); i++)
-        if (has_said(client, failures[i].said))
+        if (client_has_said(client, failures[i].said))
             command_die(failures[i].status, "%s", failures[i].meaning);
     client->answer.notices.count = 0;
     client_pass_on(client);

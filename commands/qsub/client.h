@@ -49,6 +49,7 @@ int client_file(const char *content, size_t length);
 void client_negotiate(struct client *client, struct question *question);
 /* After LINE_LAST: reads on to the end, and waits for the program. */
 void client_finish(struct client *client);
+bool client_has_said(const struct client *client, const char *text);
 /* Prints the policy's notices, and the lines that were kept. */
 void client_pass_on(struct client *client);
 

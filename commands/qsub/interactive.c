@@ -117,6 +117,9 @@ int interactive_run(const struct input *input, const struct places *places, stru
     dprintf(ends[1], "%d\n", status);
     close(ends[1]);
     client_finish(client);
+    /* srun reports success for a shell that Slurm killed under it. */
+    if (status == 0 && client_has_said(client, "has been revoked"))
+        status = STATUS_FAILED;
     client_pass_on(client);
     putchar('\n');
     announce(client, "", "completed");

@@ -74,6 +74,8 @@ speak() { submit alice qsub "$@" <<< 'echo out; echo err >&2' && await_job; }
     eventually prints 2 cat "plain.o${BASH_REMATCH[1]}"
     assert_match "$(alice qstat -f "${output%%.*}")" "^Job Id: $output"
     assert_equal "$(alice qsub -z j.pbs)" ''
+    run ! alice sh -c 'qsub j.pbs <&- >&-'
+    assert_match "$output" 'cannot write the output'
 }
 
 @test "a file that is no script, or too large, is refused" {

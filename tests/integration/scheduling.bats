@@ -98,3 +98,8 @@ interactive() {
     assert_equal "$(< job.out)" 11
     assert_refused 'must be a terminal' alice qsub -I < /dev/null
 }
+
+@test "qsub -I fails if its job is deleted" {
+    run ! interactive '' 'qdel $PBS_JOBID; sleep 30'
+    assert_match "$(< screen)" completed
+}
