@@ -7,8 +7,7 @@
 
 static const char *load_and_submit(const char *folder)
 {
-    const char *folder = fixture("policy-1");
-    struct policy *policy = folder ? policy_load(folder, NULL, &err) : NULL;
+    struct policy *policy = policy_load(folder, NULL, &err);
     const char *got = policy ? outcome(policy, &pool, "walltime=2:00:00") : NULL;
 
     policy_destroy(policy);
