@@ -169,7 +169,7 @@ static void print_line(const char *line)
 {
     char *safe = command_printf("%s", line);
 
-    text_mask_controls(safe);
+    text_make_safe(safe);
     puts(safe);
 }
 

@@ -104,7 +104,7 @@ static void print_comment(const char *text)
 {
     char *safe = command_printf("%s", text);
 
-    text_mask_controls(safe);
+    text_make_safe(safe);
     printf("  -- %s\n", safe);
 }
 

@@ -37,20 +37,19 @@ static void clear_progress(const struct lint *lint)
 static void report(struct lint *lint, const char *path, unsigned line, const char *kind,
                    const char *text)
 {
-    struct errmsg shown;
+    char *shown = text_make_safe(command_printf("%s", path));
 
     if (lint->findings) {
         json_object *object = json_put(&lint->work, lint->findings, NULL, json_object_new_object());
 
-        json_put_string(&lint->work, object, "file", path);
+        json_put_string(&lint->work, object, "file", shown);
         json_put_number(&lint->work, object, "line", line);
         json_put_string(&lint->work, object, "kind", kind);
         json_put_string(&lint->work, object, "message", text);
         return;
     }
     clear_progress(lint);
-    errmsg_set(&shown, 0, "%s%s%.0u", path, line ? ":" : "", line);
-    printf("%s: %s: %s\n", shown.text, kind, text);
+    printf("%s%s%.0u: %s: %s\n", shown, line ? ":" : "", line, kind, text);
 }
 
 static void unreadable(struct lint *lint, const char *path, int error)

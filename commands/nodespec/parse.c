@@ -3,6 +3,7 @@
 #include "commands/common/input.h"
 #include "commands/nodespec/nodespec.h"
 #include "lib/request/shape.h"
+#include "lib/util/text.h"
 
 #include <unistd.h>
 
@@ -67,6 +68,6 @@ int parse_main(int argc, char **argv)
     put_total(&work, root, "slots", shape.slots);
     json_put_number(&work, root, "walltime", request->resources.item[RES_WALLTIME].amount);
     put_chunks(&work, root, &shape);
-    puts(command_need(json_finish(&work, root)));
+    puts(text_make_safe(command_need(json_finish(&work, root))));
     return 0;
 }

@@ -5,7 +5,7 @@
 #include "lib/slurm/job_comment.h"
 #include "lib/slurm/job_hosts.h"
 #include "lib/slurm/job_needs.h"
-#include "lib/slurm/report.h"
+#include "lib/util/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -22,7 +22,7 @@ struct row_style row_style;
 
 static char *safe_copy(const struct job_view *view, const char *text)
 {
-    return report_make_safe(command_need(pool_strdup(&view->viewer->scratch, text)));
+    return text_make_safe(command_need(pool_strdup(&view->viewer->scratch, text)));
 }
 
 static bool continues_character(char byte)
@@ -128,8 +128,7 @@ static void print_comment(const struct job_view *view)
 
     job_comment(view, &words);
     comment = command_need(builder_finish(&words, &view->viewer->scratch));
-    printf("%s   %s", row_style.one_line ? "" : "\n",
-           *comment ? report_make_safe(comment) : NOTHING);
+    printf("%s   %s", row_style.one_line ? "" : "\n", *comment ? text_make_safe(comment) : NOTHING);
 }
 
 void job_row_wide(const struct job_view *view)

@@ -95,7 +95,7 @@ static void list_nodes(const struct node_choice *choice, const struct options *o
             continue;
         if (note)
             printf("%-20s %-26s %s\n", node->name, node_state(node, state),
-                   report_make_safe(command_printf("%s", note)));
+                   text_make_safe(command_printf("%s", note)));
         else
             printf("%-20s %s\n", node->name, node_state(node, state));
     }

@@ -111,6 +111,9 @@ static void check_parents(const struct depend *depend)
     char text[JOBID_TEXT_SIZE];
     struct job job;
 
+    if (depend->needs_elements)
+        command_die(STATUS_BAD_DEPENDENCY, "depend: only qsub can set afternotokarray; name the "
+                                           "elements, as in afternotok:12[1]:12[2]");
     for (size_t i = 0; i < depend->count; i++) {
         struct jobid id = depend->parents[i].id;
 

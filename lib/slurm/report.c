@@ -6,46 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The length of the character at text if it is well-formed UTF-8 that XML allows; otherwise 0. */
-static size_t character_length(const unsigned char *text)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t length = *text >= 0xf0 ? 4 : *text >= 0xe0 ? 3 : 2;
-    uint32_t code = *text & (0xffU >> length);
-
-    if (*text < 0xc0)
-        return *text < 0x80;
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    if (code < least[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ||
-        code == 0xfffe || code == 0xffff)
-        return 0;
-    return length;
-}
-
-char *report_make_safe(char *text)
-{
-    for (unsigned char *c = (unsigned char *)text; *c;) {
-        size_t length = character_length(c);
-
-        if (length)
-            c += length;
-        else
-            *c++ = '?';
-    }
-    text_mask_controls(text);
-    return text;
-}
-
 static const char *keep(struct report *report, const char *text)
 {
     char *copy = pool_strdup(report->pool, text);
 
     report->failed |= !copy;
-    return copy ? report_make_safe(copy) : "";
+    return copy ? text_make_safe(copy) : "";
 }
 
 void report_begin(struct report *report, struct pool *pool, const char *name)

@@ -40,7 +40,4 @@ int report_end(const struct report *report, struct errmsg *err);
 /* The value of a field, or NULL. */
 const char *report_find(const struct report *report, const char *name, const char *resource);
 
-/* Turns control characters, and all that is not UTF-8, into '?'. Returns text. */
-char *report_make_safe(char *text);
-
 #endif

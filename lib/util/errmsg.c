@@ -12,7 +12,7 @@ void errmsg_format(struct errmsg *err, int status, const char *format, ...)
     va_start(args, format);
     vsnprintf(err->text, sizeof err->text, format, args);
     va_end(args);
-    text_mask_controls(err->text);
+    text_make_safe(err->text);
     err->status = status;
 }
 

@@ -54,14 +54,38 @@ char *text_trim(char *text)
     return text;
 }
 
-void text_mask_controls(char *text)
+/* The length of the character at text if it is well-formed UTF-8 that XML allows; otherwise 0. */
+static size_t character_length(const unsigned char *text)
 {
-    for (unsigned char *c = (unsigned char *)text; *c; c++) {
-        if (*c < ' ' || *c == 0x7f)
-            *c = '?';
-        else if (*c == 0xc2 && c[1] >= 0x80 && c[1] <= 0x9f)
-            c[0] = c[1] = '?';
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    size_t length = *text >= 0xf0 ? 4 : *text >= 0xe0 ? 3 : 2;
+    uint32_t code = *text & (0xffU >> length);
+
+    if (*text < 0xc0)
+        return *text < 0x80;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3f);
     }
+    if (code < least[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ||
+        code == 0xfffe || code == 0xffff)
+        return 0;
+    return length;
+}
+
+char *text_make_safe(char *text)
+{
+    for (unsigned char *c = (unsigned char *)text; *c;) {
+        size_t length = character_length(c);
+
+        /* What is left of a control character of two bytes is then malformed, and goes too. */
+        if (length && *c >= ' ' && *c != 0x7f && !(*c == 0xc2 && c[1] <= 0x9f))
+            c += length;
+        else
+            *c++ = '?';
+    }
+    return text;
 }
 
 /* Edits between a and b, ignoring case; swapping two neighbours is one edit. */

@@ -29,7 +29,9 @@ bool text_number(const char *text, uint64_t *number);
 
 /* These change text in place. */
 char *text_trim(char *text);
-void text_mask_controls(char *text); /* control characters, C1 included, become '?' */
+/* For a terminal, a log, XML or JSON: control characters, and bytes that are not UTF-8, become '?'.
+ */
+char *text_make_safe(char *text);
 
 /* Finds the name that a misspelt word was meant to be. Starts as {.word = word}. */
 struct nearest {

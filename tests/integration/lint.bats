@@ -35,3 +35,10 @@ load helper
     assert_equal "$status" 1
     assert_match "$output" 'nowhere: unreadable: No such file'
 }
+
+@test "a script saved as Latin-1 still gives well-formed JSON" {
+    printf '#PBS -N caf\xe9\n' > $'\xe9.sh'
+    assert_equal "$(nodespec parse ./*.sh | jq -r .name)" 'caf?'
+    printf '#PBS -N a caf\xe9\n' > $'\xe9.sh'
+    assert_match "$(nodespec lint --json . | jq -r '.findings[0] | .file + .message')" "^./\\?.sh'caf\\?'"
+}

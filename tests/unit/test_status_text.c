@@ -19,7 +19,7 @@ static const struct {
 
 START_TEST(text_is_made_safe)
 {
-    ck_assert_str_eq(report_make_safe(pool_strdup(&pool, texts[_i].text)), texts[_i].safe);
+    ck_assert_str_eq(text_make_safe(pool_strdup(&pool, texts[_i].text)), texts[_i].safe);
 }
 END_TEST
 
