@@ -53,7 +53,7 @@ void pool_release(struct pool *pool)
 static bool builder_reserve(struct builder *builder, size_t more)
 {
     if (!builder->failed && builder->length + more >= builder->capacity) {
-        size_t capacity = 2 * (builder->length + more) + 64;
+        size_t capacity = 2 * (builder->length + more) + 256;
         char *text = realloc(builder->text, capacity);
 
         if (text) {
@@ -77,15 +77,21 @@ void builder_add(struct builder *builder, const char *text, size_t length)
 __attribute__((format(printf, 2, 0))) static void builder_vprintf(struct builder *builder,
                                                                   const char *format, va_list args)
 {
-    char *text;
-    int length = vasprintf(&text, format, args);
+    va_list again;
+    int length;
 
-    if (length < 0) {
-        builder->failed = true;
+    if (!builder_reserve(builder, 0))
         return;
-    }
-    builder_add(builder, text, (size_t)length);
-    free(text);
+    va_copy(again, args);
+    length = vsnprintf(builder->text + builder->length, builder->capacity - builder->length, format,
+                       args);
+    builder->failed = length < 0;
+    if (length >= 0 && builder->length + (size_t)length >= builder->capacity &&
+        builder_reserve(builder, (size_t)length))
+        vsnprintf(builder->text + builder->length, (size_t)length + 1, format, again);
+    va_end(again);
+    builder->length += builder->failed ? 0 : (size_t)length;
+    builder->text[builder->length] = '\0';
 }
 
 void builder_printf(struct builder *builder, const char *format, ...)

@@ -178,7 +178,7 @@ int main(int argc, char **argv)
     if (strcmp(argv[1], "-") != 0)
         load(argv[1]);
     /* A native job never waits for the first inventory, and costs less without it. */
-    sleep(native);
+    sleep(native && job_submit != send_to_controller);
     start = microseconds();
     for (size_t i = 0; i < count; i++)
         if (pthread_create(&threads[i], NULL, submit_many, times + i * calls) != 0)

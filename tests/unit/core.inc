@@ -13,7 +13,7 @@ tests_unit_test_record_LDADD = $(core_test_libraries)
 
 check_PROGRAMS += tests/unit/test_memory
 starve_flags = $(AM_LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray \
-	-Wl,--wrap=vasprintf,--wrap=json_object_new_object,--wrap=json_object_new_array \
+	-Wl,--wrap=json_object_new_object,--wrap=json_object_new_array \
 	-Wl,--wrap=json_object_new_string,--wrap=json_object_new_int64,--wrap=json_tokener_new_ex
 starve_files = tests/unit/starve.c tests/unit/starve.h
 target_files = tests/fuzz/targets.c tests/fuzz/targets.h

@@ -3,7 +3,6 @@
 #include "tests/unit/unit.h"
 
 #include <json-c/json.h>
-#include <stdarg.h>
 
 static long countdown = -1; /* the allocation that brings it to 0 fails */
 
@@ -19,7 +18,6 @@ WRAP(void *, malloc, NULL, (size_t size), (size))
 WRAP(void *, calloc, NULL, (size_t count, size_t size), (count, size))
 WRAP(void *, realloc, NULL, (void *block, size_t size), (block, size))
 WRAP(void *, reallocarray, NULL, (void *block, size_t count, size_t size), (block, count, size))
-WRAP(int, vasprintf, -1, (char **text, const char *format, va_list args), (text, format, args))
 WRAP(void *, json_object_new_object, NULL, (void), ())
 WRAP(void *, json_object_new_array, NULL, (void), ())
 WRAP(void *, json_object_new_string, NULL, (const char *text), (text))
