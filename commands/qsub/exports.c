@@ -88,10 +88,6 @@ struct words exports_all(const struct options *options, const struct places *pla
     struct words entries = {0};
     char host[HOST_NAME_MAX + 1] = "";
 
-    put(&entries, "PATH",
-        strstr(":" ENV_DEFAULT_PATH ":", ":" NODESPEC_BINDIR ":") ? ENV_DEFAULT_PATH
-                                                                  : NODESPEC_BINDIR
-            ":" ENV_DEFAULT_PATH);
     put(&entries, "LANG", "C");
     if (options_value(options, 'V'))
         add_own(&entries);

@@ -109,7 +109,8 @@ static char *list_change(const char *now, const char *wanted)
     return text_equal(now ? now : "", wanted) ? NULL : (char *)wanted;
 }
 
-/* The exclusions that keep components from starving each other depend on the partition's nodes. */
+/* The exclusions that keep components from starving each other depend on the partition's nodes.
+ * Each component moves by itself, as Slurm reports only on the last of a whole job's. */
 static int send_components(const struct move *move, struct errmsg *err)
 {
     for (size_t i = 0; i < move->plan.count && i < move->view->job.part_count; i++) {
@@ -117,9 +118,10 @@ static int send_components(const struct move *move, struct errmsg *err)
         job_desc_msg_t change;
 
         slurm_init_job_desc_msg(&change);
+        change.partition = list_change(part->partition, move->decision.partition->name);
         change.features = list_change(part->features, move->plan.components[i].features);
         change.exc_nodes = list_change(part->exc_nodes, move->plan.components[i].excluded);
-        if ((change.features || change.exc_nodes) &&
+        if ((change.partition || change.features || change.exc_nodes) &&
             job_update_component(move->view, i, change, err) < 0)
             return -1;
     }
@@ -146,7 +148,7 @@ static int send_move(const struct move *move, struct errmsg *err)
     slurm_init_job_desc_msg(&change);
     notes.queue = move->decision.queue;
     notes.partition = move->decision.partition->name;
-    if (!text_equal(notes.partition, view->info->partition))
+    if (!job_record(view) && !text_equal(notes.partition, view->info->partition))
         change.partition = (char *)notes.partition;
     change.qos = (char *)new_qos(move);
     if (!job_walltime(view) && move->request.resources.item[RES_WALLTIME].amount)
@@ -164,9 +166,10 @@ static int move_job(const struct job_view *view, struct errmsg *err)
         ask_policy(&move, err) < 0 ||
         plan_create(move.pool, &move.request, &move.decision.rules, status_inventory(),
                     move.decision.partition, &move.plan, err) < 0 ||
-        (job_record(view) && check_same_layout(&move, err) < 0) || send_move(&move, err) < 0)
+        (job_record(view) &&
+         (check_same_layout(&move, err) < 0 || send_components(&move, err) < 0)))
         return -1;
-    return job_record(view) ? send_components(&move, err) : 0;
+    return send_move(&move, err);
 }
 
 int main(int argc, char **argv)

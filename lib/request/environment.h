@@ -23,8 +23,6 @@
  * value is ours to replace; once they differ it is the user's. */
 #define ENV_DEFAULT ENV_PREFIX "DEFAULT_"
 
-#define ENV_DEFAULT_PATH "/usr/local/bin:/usr/bin:/bin"
-
 /* The variables of the submitter that a job gets as PBS_O_NAME. */
 #define ENV_ORIGINS "HOME", "LANG", "LOGNAME", "MAIL", "PATH", "SHELL", "TZ"
 

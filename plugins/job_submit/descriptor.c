@@ -177,20 +177,12 @@ static void set_count(job_desc_msg_t *job, const char *name, uint32_t count)
     descriptor_setenv(job, name, count ? text : NULL);
 }
 
-void descriptor_tell_srun(job_desc_msg_t *job, const struct component *component)
+void descriptor_tell_srun(job_desc_msg_t *job, const struct geometry *geometry)
 {
-    const struct extent *extent = &component->extent;
-    struct geometry geometry = component->geometry;
-
-    /* A floating unit is one task to the scheduler, which keeps it on one node, but not to srun. */
-    if (extent->floating && extent->cpus % extent->ranks == 0) {
-        geometry.tasks *= extent->ranks;
-        geometry.cpus_per_task = extent->ranks > 1 ? 0 : geometry.cpus_per_task;
-    }
-    set_count(job, "SLURM_NTASKS", geometry.tasks);
-    set_count(job, "SLURM_NPROCS", geometry.tasks);
-    set_count(job, "SLURM_NTASKS_PER_NODE", geometry.tasks_per_node);
-    set_count(job, "SLURM_CPUS_PER_TASK", geometry.cpus_per_task);
+    set_count(job, "SLURM_NTASKS", geometry->tasks);
+    set_count(job, "SLURM_NPROCS", geometry->tasks);
+    set_count(job, "SLURM_NTASKS_PER_NODE", geometry->tasks_per_node);
+    set_count(job, "SLURM_CPUS_PER_TASK", geometry->cpus_per_task);
 }
 
 int descriptor_record_variables(const struct record *record, struct pool *pool,

@@ -21,7 +21,7 @@ void descriptor_strip(job_desc_msg_t *job);
 bool descriptor_has_geometry(const job_desc_msg_t *job, const struct geometry *geometry);
 void descriptor_shape(job_desc_msg_t *job, const struct component *component, enum sharing sharing);
 /* Sets the variables from which srun takes its counts in a job of one component. */
-void descriptor_tell_srun(job_desc_msg_t *job, const struct component *component);
+void descriptor_tell_srun(job_desc_msg_t *job, const struct geometry *geometry);
 
 /* Adds the variables that carry a record to the SPANK plugin, as NAME=value. */
 int descriptor_record_variables(const struct record *record, struct pool *pool,

@@ -152,13 +152,11 @@ static int accept_job(struct submission *submission, job_desc_msg_t *job, struct
     descriptor_put_variables(job, &resolution->decision.variables);
     /* sbatch --export-file loses this one. */
     descriptor_setenv(job, "SLURM_JOB_NAME", job->name);
-    /* srun would obey sbatch's --export too, and its tasks would lack even a PATH. */
-    descriptor_setenv(job, "SLURM_EXPORT_ENV", NULL);
     /* Slurm sets one of these, and srun fails if the other is left over from a parent job. */
     descriptor_setenv(job, "SLURM_MEM_PER_CPU", NULL);
     descriptor_setenv(job, "SLURM_MEM_PER_NODE", NULL);
     if (resolution->plan.count == 1)
-        descriptor_tell_srun(job, resolution->plan.components);
+        descriptor_tell_srun(job, &resolution->plan.components[0].geometry);
     for (size_t i = 0; i < resolution->decision.notices.count; i++)
         if (words_add(&answer->notices, pool, resolution->decision.notices.item[i]) < 0)
             return errmsg_nomem(err);

@@ -106,11 +106,23 @@ static void set_variables(struct task *task)
     task_set(task, "PBS_NUM_NODES", "%zu", task->layout.count);
     task_set(task, "PBS_NUM_PPN", "%u", task->layout.nodes[0].ranks);
     task_set(task, "PBS_VNODENUM", "0");
-    if (!task_get(task, "PATH"))
-        task_set(task, "PATH", ENV_DEFAULT_PATH);
     task_set(task, "PBS_TASKNUM", "1");
     if (record->resources.item[RES_WALLTIME].text)
         task_set(task, "PBS_WALLTIME", "%" PRIu64, record->resources.item[RES_WALLTIME].amount);
+}
+
+/* A floating unit is one task to the scheduler, which so keeps it on one node. A bare srun should
+ * start one for each of its ranks. */
+static void count_ranks_for_srun(struct task *task)
+{
+    const struct extent *extent = task->record.extents;
+
+    if (!extent->floating || extent->ranks == 1 || extent->cpus % extent->ranks != 0)
+        return;
+    task_set(task, "SLURM_NTASKS", "%" PRIu64, task->layout.ranks);
+    task_set(task, "SLURM_NPROCS", "%" PRIu64, task->layout.ranks);
+    spank_unsetenv(task->spank, "SLURM_CPUS_PER_TASK");
+    spank_unsetenv(task->spank, "SLURM_TRES_PER_TASK");
 }
 
 /* The smaller of two amounts, of which 0 is no limit. */
@@ -160,6 +172,7 @@ int pbs_prepare(struct task *task)
     task_set(task, "PBS_NODENUM", "%zu", task->node);
     if (task->is_first) {
         set_variables(task);
+        count_ranks_for_srun(task);
         if (write_files(task) < 0)
             return -1;
     }

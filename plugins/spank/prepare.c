@@ -111,6 +111,16 @@ static int find_node(struct task *task, const char *host)
     return 0;
 }
 
+/* qsub passes none, and sbatch --export=NONE may not. */
+static void give_path(struct task *task)
+{
+    static const char usual[] = "/usr/local/bin:/usr/bin:/bin";
+
+    if (!task_get(task, "PATH"))
+        task_set(task, "PATH", "%s%s", strstr(usual, NODESPEC_BINDIR) ? "" : NODESPEC_BINDIR ":",
+                 usual);
+}
+
 static int prepare(struct task *task)
 {
     const char *record = task_get(task, RECORD_VARIABLE), *host = task_get(task, "SLURMD_NODENAME");
@@ -122,6 +132,8 @@ static int prepare(struct task *task)
     if (record_parse(&task->pool, record, &task->record, task->err) < 0 ||
         (task->is_first ? read_allocation(task, job, host) : find_node(task, host)) < 0)
         return -1;
+    if (task->is_first)
+        give_path(task);
     if (!task->record.native && pbs_prepare(task) < 0)
         return -1;
     return workers_prepare(task);

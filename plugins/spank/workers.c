@@ -55,9 +55,6 @@ static void export_to_steps(struct task *task)
 {
     const char *exported = task_get(task, "SLURM_EXPORT_ENV");
 
-    /* A job may be left with none, and then no MPI launcher finds its own helpers. */
-    if (!task_get(task, "PATH"))
-        task_set(task, "PATH", NODESPEC_BINDIR ":/usr/local/bin:/usr/bin:/bin");
     if (!exported || strcasecmp(exported, "ALL") == 0)
         return;
     if (!task->record.native)

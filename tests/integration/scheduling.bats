@@ -94,7 +94,7 @@ interactive() {
 
 @test "qsub -I -x runs a script there, and srun has the whole job" {
     job_script '#PBS -l procs=11' <<< 'wc -l < $PBS_NODEFILE; srun hostname | sort | diff - <(sort $PBS_NODEFILE)'
-    interactive '-x job.sh' ''
+    interactive '-x job.sh' '' || fail "$(cat screen job.out)"
     assert_equal "$(< job.out)" 11
     assert_refused 'must be a terminal' alice qsub -I < /dev/null
 }
