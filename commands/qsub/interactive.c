@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,7 +20,10 @@
 static const char holder[] =
     "echo " READY "; env -0; printf '\\0'; read -r status; exit \"${status:-1}\"";
 
+#define REVOKED "has been revoked"
+
 static unsigned long job_number;
+static bool shell_ended_job; /* then salloc may yet say that the job was revoked */
 
 static void announce(const struct client *client, const char *before, const char *after)
 {
@@ -44,6 +48,8 @@ static enum line_use on_line(struct client *client, const char *line)
     for (size_t i = 0; i < ARRAY_SIZE(routine); i++)
         if (strstr(line, routine[i]))
             return LINE_DROP;
+    if (shell_ended_job && strstr(line, REVOKED))
+        return LINE_DROP;
     return strcmp(line, READY) == 0 ? LINE_LAST : LINE_KEEP;
 }
 
@@ -114,11 +120,13 @@ int interactive_run(const struct input *input, const struct places *places, stru
     add_allocation(client->stream, variables);
     announce(client, "", "ready\n");
     status = run_shell(command, variables);
+    shell_ended_job =
+        poll(&(struct pollfd){.fd = fileno(client->stream), .events = POLLIN}, 1, 0) == 0;
     dprintf(ends[1], "%d\n", status);
     close(ends[1]);
     client_finish(client);
     /* srun reports success for a shell that Slurm killed under it. */
-    if (status == 0 && client_has_said(client, "has been revoked"))
+    if (status == 0 && client_has_said(client, REVOKED))
         status = STATUS_FAILED;
     client_pass_on(client);
     putchar('\n');

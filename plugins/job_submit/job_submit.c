@@ -210,5 +210,8 @@ int job_submit(job_desc_msg_t *job, uint32_t submit_uid, char **message)
  * checks the shape when the job starts. It reads none of the arguments, which differ by release. */
 int job_modify(void)
 {
+    /* With no accounting, Slurm 24.11 next fails a change of partition with whatever errno holds.
+     */
+    errno = 0;
     return SLURM_SUCCESS;
 }
