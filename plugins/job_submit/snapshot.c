@@ -77,7 +77,8 @@ static uint64_t asked_pause(uint64_t duration)
 bool snapshot_is_fresh(const struct snapshot *snapshot, uint64_t since, uint64_t slack)
 {
     return (since && snapshot->begun >= since) ||
-           now() - snapshot->ended < MAX(slack, asked_pause(snapshot->ended - snapshot->begun));
+           (slack &&
+            now() - snapshot->ended < MAX(slack, asked_pause(snapshot->ended - snapshot->begun)));
 }
 
 static void rest(uint64_t earliest, uint64_t latest)

@@ -21,8 +21,8 @@ void snapshot_release(struct snapshot *snapshot);
 
 /* Asks for a new snapshot soon, and returns the time now. */
 uint64_t snapshot_refresh(void);
-/* Whether waiting for another is pointless: this one was begun after since, unless that is 0, or is
- * younger than both slack and the pause that the controller is owed between two. */
+/* Whether this one will do: it was begun after since, or is younger than slack or than the pause
+ * that the controller is owed between two. A since or slack of 0 gives no such allowance. */
 bool snapshot_is_fresh(const struct snapshot *snapshot, uint64_t since, uint64_t slack);
 
 #endif

@@ -15,6 +15,8 @@
 
 /* sbatch cannot say when it first asked, and sleeps a second or two before it asks again. */
 #define SBATCH_SLACK_MICROSECONDS 3000000
+/* From this size on, a good plan does not wait out the pause between two inventories. */
+#define LARGE_CLUSTER_NODES 1000
 
 /* Slurm plans components in the order of their priority, so all that bears on it must be equal. */
 static const size_t shared_strings[] = {
@@ -198,11 +200,12 @@ static int ask_for_shape(struct submission *submission, struct errmsg *err)
 static bool await_inventory(struct submission *submission, const struct snapshot *snapshot)
 {
     const struct question *question = &submission->question;
+    bool hurries = snapshot && submission->resolution.plan.count &&
+                   snapshot->inventory->node_count >= LARGE_CLUSTER_NODES;
+    uint64_t slack = question->request.door == DOOR_SBATCH ? SBATCH_SLACK_MICROSECONDS : hurries;
     uint64_t now;
 
-    if (snapshot &&
-        snapshot_is_fresh(snapshot, question->since,
-                          question->request.door == DOOR_SBATCH ? SBATCH_SLACK_MICROSECONDS : 0))
+    if (snapshot && snapshot_is_fresh(snapshot, question->since, slack))
         return false;
     now = snapshot_refresh();
     submission->answer.verdict = VERDICT_AGAIN;

@@ -69,6 +69,14 @@ setup_file() { sandbox_up; }
     assert_equal "$output" c3:1
 }
 
+@test "a new partition is known even just after an inventory was taken" {
+    local name
+    for name in new{1..5}; do
+        root sh -c "cd /; echo : | qsub -o /dev/null -j oe -q $name 2> /dev/null
+            scontrol create PartitionName=$name Nodes=ALL && echo : | qsub -h -o /dev/null -j oe -q $name"
+    done
+}
+
 @test "a partition's limits hold for the whole job" {
     job_script <<< :
     root scontrol create PartitionName=small Nodes=ALL MaxNodes=2 MaxTime=10
