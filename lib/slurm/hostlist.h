@@ -5,7 +5,8 @@
 #include "lib/util/errmsg.h"
 #include "lib/util/pool.h"
 
-enum { HOSTLIST_MAX_HOSTS = 200000 };
+/* The most nodes that Slurm manages. Its parser logs, leaks and skips a longer range. */
+enum { HOSTLIST_MAX_HOSTS = 65536 };
 
 /* Adds the names in text such as "m1,c[1-3]" to hosts, in that order. */
 int hostlist_expand(struct pool *pool, const char *text, struct words *hosts, struct errmsg *err);
