@@ -15,14 +15,20 @@ lib_LTLIBRARIES =
 plugin_LTLIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = CONTRIBUTING.md
+EXTRA_DIST = CONTRIBUTING.md bench
 TESTS =
+
+# The libraries do not name each other, so a program links one of these lists.
+PLAN_LIBS = lib/libplan.la lib/librequest.la lib/libutil.la
+JOB_LIBS = lib/libworkers.la lib/libslurmio.la $(PLAN_LIBS)
+POLICY_LIBS = lib/libpolicy.la $(JOB_LIBS)
 
 include lib/util/Makefile.inc
 include lib/request/Makefile.inc
 include lib/plan/Makefile.inc
 include lib/policy/Makefile.inc
 include lib/slurm/Makefile.inc
+include lib/workers/Makefile.inc
 include plugins/job_submit/Makefile.inc
 include plugins/spank/Makefile.inc
 include commands/common/Makefile.inc
@@ -30,6 +36,7 @@ include commands/qsub/Makefile.inc
 include commands/nodespec/Makefile.inc
 include commands/qmgr/Makefile.inc
 include commands/status/Makefile.inc
+include commands/libtorque/Makefile.inc
 include commands/workers/Makefile.inc
 include lua/Makefile.inc
 include contrib/Makefile.inc

@@ -1,5 +1,21 @@
 EXTRA_DIST += contrib/deb contrib/demo contrib/in-debian contrib/lib contrib/rpm contrib/sandbox
 
+matlabdir = $(pkgdatadir)/matlab
+dist_matlab_DATA = \
+	contrib/matlab/nodespecProfile.m \
+	contrib/matlab/nodespecValidate.m \
+	contrib/matlab/nodespecWorkerReport.m
+
+ondemanddir = $(pkgdatadir)/ondemand
+ondemand_clustersdir = $(ondemanddir)/clusters.d
+ondemand_matlabdir = $(ondemanddir)/matlab
+ondemand_templatedir = $(ondemand_matlabdir)/template
+dist_ondemand_clusters_DATA = \
+	contrib/ondemand/clusters.d/slurm.yml contrib/ondemand/clusters.d/torque.yml
+dist_ondemand_matlab_DATA = contrib/ondemand/matlab/form.yml contrib/ondemand/matlab/manifest.yml \
+	contrib/ondemand/matlab/submit.yml.erb
+dist_ondemand_template_SCRIPTS = contrib/ondemand/matlab/template/script.sh
+
 # rpmbuild -t looks for the spec in the tarball.
 dist-hook:
 	sed -e 's/@''PACKAGE@/$(PACKAGE)/' -e 's/@''VERSION@/$(VERSION)/' \

@@ -1,15 +1,19 @@
-EXTRA_DIST += tests/compile-against tests/integration tests/run
+EXTRA_DIST += tests/clients tests/compile-against tests/fixtures tests/fuzz/run tests/integration \
+	tests/plugin/races tests/run
 AM_CPPFLAGS += -DFIXTURES='"$(abs_top_srcdir)/tests/fixtures"'
 
 if HAVE_CHECK
-check_LTLIBRARIES += tests/libunit.la
-tests_libunit_la_SOURCES = tests/unit/unit.c tests/unit/unit.h
-tests_libunit_la_LIBADD = $(CHECK_LIBS)
-TESTS += $(check_PROGRAMS)
-include tests/unit/core.inc
-include tests/unit/policy.inc
-include tests/unit/status.inc
-include tests/unit/workers.inc
+include tests/unit/Makefile.inc
+
+# Built by tests/fuzz/run, tests/plugin/races and bench/run.
+EXTRA_PROGRAMS = tests/fuzz/fuzz tests/plugin/driver
+tests_fuzz_fuzz_SOURCES = tests/fuzz/fuzz.c $(target_files)
+tests_fuzz_fuzz_LDADD = tests/libcluster.la $(POLICY_LIBS) $(SLURM_LIBS)
+tests_fuzz_fuzz_LDFLAGS = $(AM_LDFLAGS) -Xcompiler -fsanitize=fuzzer
+tests_plugin_driver_LDADD = commands/libcommand.la $(JOB_LIBS) $(SLURM_LIBS)
+
+.PHONY: driver
+driver: tests/plugin/driver plugins/job_submit_nodespec.la
 else
 check-local:
 	@echo "make check needs check (Debian: check; EL: check-devel); run configure again" >&2; false

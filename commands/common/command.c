@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +23,8 @@ static void fill_closed_streams(void)
 void command_begin(int argc, char **argv, const char *usage)
 {
     fill_closed_streams();
+    /* A caller that ignores it would hide from us how our own children end. */
+    signal(SIGCHLD, SIG_DFL);
     if (argc > 1 && strcmp(argv[1], "--help") == 0)
         fputs(usage, stdout);
     else if (argc > 1 && strcmp(argv[1], "--version") == 0)
@@ -46,6 +49,14 @@ int command_report(const struct errmsg *err)
 {
     fprintf(stderr, "%s: %s\n", program_invocation_short_name, err->text);
     return err->status;
+}
+
+void command_notice(const char *text)
+{
+    struct errmsg note;
+
+    errmsg_format(&note, 0, "%s", text);
+    command_report(&note);
 }
 
 void command_fail(const struct errmsg *err)
@@ -75,16 +86,13 @@ void *command_need(void *pointer)
 
 char *command_printf(const char *format, ...)
 {
-    char *text, *kept;
+    struct builder text = {0};
     va_list args;
-    int length;
 
     va_start(args, format);
-    length = vasprintf(&text, format, args);
+    builder_vprintf(&text, format, args);
     va_end(args);
-    kept = command_need(length < 0 ? NULL : pool_strdup(&command_pool, text));
-    free(text);
-    return kept;
+    return command_need(builder_finish(&text, &command_pool));
 }
 
 void command_add(struct words *words, const char *word)

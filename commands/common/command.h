@@ -2,8 +2,9 @@
 #ifndef NODESPEC_COMMAND_H
 #define NODESPEC_COMMAND_H
 
+#include "lib/util/builder.h"
 #include "lib/util/errmsg.h"
-#include "lib/util/pool.h"
+#include "lib/util/words.h"
 
 /* Memory that lasts until the command exits. */
 extern struct pool command_pool;
@@ -14,6 +15,7 @@ void command_begin(int argc, char **argv, const char *usage);
 int command_end(int status);
 
 /* These print "program: text" on the standard error. command_report() returns err's status. */
+void command_notice(const char *text);
 int command_report(const struct errmsg *err);
 _Noreturn void command_fail(const struct errmsg *err);
 _Noreturn void command_die(int status, const char *format, ...)

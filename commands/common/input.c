@@ -9,12 +9,9 @@
 char *input_slurp(struct pool *pool, FILE *stream, size_t *length, struct errmsg *err)
 {
     struct builder content = {0};
-    char block[BUFSIZ], *text;
-    size_t count;
+    char *text;
 
-    while (content.length <= SCRIPT_MAX_SIZE && !content.failed &&
-           (count = fread(block, 1, sizeof block, stream)))
-        builder_add(&content, block, count);
+    builder_read(&content, stream, SCRIPT_MAX_SIZE);
     if (ferror(stream)) {
         errmsg_set(err, STATUS_FAILED, "cannot read the script: %s; name a text file",
                    strerror(errno));
@@ -34,22 +31,24 @@ static _Noreturn void fail_at(const struct input *input, unsigned line, struct e
     command_fail(err);
 }
 
-static void read_script(struct input *input)
+const char *input_script(const char *path, const char **raw)
 {
-    FILE *stream = input->path ? fopen(input->path, "re") : stdin;
+    FILE *stream = path ? fopen(path, "re") : stdin;
     struct errmsg err;
     size_t length;
     char *text;
 
     if (!stream)
-        command_die(STATUS_FAILED, "%.200s: cannot open the script: %s; check its path",
-                    input->path, strerror(errno));
+        command_die(STATUS_FAILED, "%.200s: cannot open the script: %s; check its path", path,
+                    strerror(errno));
     text = input_slurp(&command_pool, stream, &length, &err);
+    if (text && raw)
+        *raw = command_printf("%s", text);
     if (!text || script_clean(text, length, &err) < 0)
-        command_die(err.status, "%.200s: %s", input->path ? input->path : "STDIN", err.text);
-    if (input->path)
+        command_die(err.status, "%.200s: %s", path ? path : "STDIN", err.text);
+    if (path)
         fclose(stream);
-    input->script = text;
+    return text;
 }
 
 static const char *default_name(const char *path)
@@ -80,7 +79,7 @@ void input_read(int argc, char **argv, bool use_stdin, struct input *input)
     if (command.operands.count && strcmp(command.operands.item[0], "-") != 0)
         input->path = command.operands.item[0];
     if (command.operands.count || (use_stdin && !settings_find(&command, 'I')))
-        read_script(input);
+        input->script = input_script(input->path, NULL);
     prefix = settings_find(&command, 'C');
     if (input->script &&
         settings_from_script(&command_pool, input->script, prefix ? prefix : DIRECTIVE_PREFIX,

@@ -17,6 +17,10 @@ struct input {
  */
 void input_read(int argc, char **argv, bool use_stdin, struct input *input);
 
+/* The clean text of a script; a NULL path is the standard input. *raw, unless raw is NULL, is the
+ * text as it was. A fault ends the command. */
+const char *input_script(const char *path, const char **raw);
+
 /* Reads a stream up to one byte past the limit on scripts, leaving room for script_clean(). Returns
  * NULL and fills err on failure. */
 char *input_slurp(struct pool *pool, FILE *stream, size_t *length, struct errmsg *err);

@@ -12,6 +12,5 @@ commands_nodespec_nodespec_SOURCES = \
 	commands/nodespec/lint.c \
 	commands/nodespec/main.c commands/nodespec/nodespec.h \
 	commands/nodespec/parse.c
-commands_nodespec_nodespec_LDADD = commands/libcommand.la lib/libresolve.la lib/libpolicy.la \
-	lib/libworkers.la lib/libslurmio.la lib/libplan.la lib/librequest.la lib/libutil.la \
+commands_nodespec_nodespec_LDADD = commands/libcommand.la $(POLICY_LIBS) \
 	$(SLURM_LIBS) -ldl

@@ -146,7 +146,7 @@ static void fill_rows(const struct explanation *explanation, struct row rows[MAX
 {
     const struct resolution *job = &explanation->job;
     const struct resource *item = job->request.resources.item;
-    const char *account = job->request.account ? job->request.account : job->decision.account;
+
     const char *const from_queue[][2] = {
         {"partition", item[RES_PARTITION].text ? NULL : job->record.partition},
         {"qos", item[RES_QOS].text ? NULL : job->decision.qos},
@@ -158,7 +158,7 @@ static void fill_rows(const struct explanation *explanation, struct row rows[MAX
     *rows++ = queue_row(explanation);
     *rows++ =
         option_row(explanation, "account", explanation->input.options.setting['A'] ? 'A' : 'P',
-                   account, "queue default");
+                   job->account, "queue default");
     for (size_t i = 0; i < ARRAY_SIZE(from_queue); i++)
         *rows++ = (struct row){from_queue[i][0], from_queue[i][1], "queue default", NULL, 0};
     for (enum resource_id id = 0; id < RES_COUNT; id++)
@@ -294,8 +294,7 @@ int explain_main(int argc, char **argv)
     command_begin(argc, argv, usage);
     argc = take_options(argv, &explanation);
     input_read(argc, argv, has_script_on_stdin(argc, argv), &explanation.input);
-    if (!explanation.input.options.request.account)
-        explanation.input.options.request.account = options_value(&explanation.input.options, 'P');
+
     cluster_connect();
     resolve(&explanation);
     fill_rows(&explanation, rows);

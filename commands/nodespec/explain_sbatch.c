@@ -50,8 +50,8 @@ static void add_shared(struct builder *line, const struct resolution *job)
     const struct resource *item = job->request.resources.item;
 
     add_text(line, "partition", job->record.partition);
-    add_text(line, "account", job->request.account ? job->request.account : job->decision.account);
-    add_text(line, "qos", item[RES_QOS].text ? item[RES_QOS].text : job->decision.qos);
+    add_text(line, "account", job->account);
+    add_text(line, "qos", job->qos);
     add_text(line, "reservation", item[RES_ADVRES].text);
     add_count(line, "time", howmany(item[RES_WALLTIME].amount, 60));
     if (job->plan.sharing != SHARE_ANY)

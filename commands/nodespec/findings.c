@@ -226,9 +226,9 @@ static void check_commands(struct checker *checker)
 static bool is_job_script(const char *content, size_t length)
 {
     static const char utf16[] = "#\0P\0B\0S";
-    struct script_cursor cursor = {.at = content + (text_after(content, "\xef\xbb\xbf") ? 3 : 0)};
+    struct script_cursor cursor = {.at = text_skip_mark(content)};
 
-    if (text_after(content, "\xff\xfe") || text_after(content, "\xfe\xff"))
+    if (text_is_utf16(content))
         return memmem(content, length, utf16, sizeof utf16 - 1);
     return script_next_directive(&cursor, DIRECTIVE_PREFIX, true) ||
            (text_after(content, "#!") && strstr(content, "PBS"));

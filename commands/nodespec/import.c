@@ -41,12 +41,8 @@ static _Noreturn void fail_at(const char *path, unsigned line, const struct errm
 
 static void tell(const struct words *notices)
 {
-    for (size_t i = 0; i < notices->count; i++) {
-        struct errmsg note;
-
-        errmsg_format(&note, 0, "%s", notices->item[i]);
-        command_report(&note);
-    }
+    for (size_t i = 0; i < notices->count; i++)
+        command_notice(notices->item[i]);
 }
 
 static void read_dump(struct old_site *site, const char *path)

@@ -25,11 +25,7 @@ static const char *host_list(const struct words *hosts)
 
 static const char *joined(const struct words *words)
 {
-    struct builder text = {0};
-
-    for (size_t i = 0; i < words->count; i++)
-        builder_join(&text, ",", words->item[i]);
-    return command_need(builder_finish(&text, &command_pool));
+    return command_need(words_join(words, &command_pool, ","));
 }
 
 static const char *describe(const struct old_node *node)
@@ -62,7 +58,7 @@ static void print_nodes(const struct old_node *first)
 static bool has_all(const struct old_node *node, const struct words *properties)
 {
     for (size_t i = 0; i < properties->count; i++)
-        if (!list_has(&node->properties, properties->item[i]) &&
+        if (!words_has(&node->properties, properties->item[i]) &&
             strcmp(node->name, properties->item[i]) != 0)
             return false;
     return true;

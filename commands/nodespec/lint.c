@@ -66,8 +66,7 @@ static bool looks_like_text(FILE *stream)
     size_t length = fread(start, 1, SNIFF_SIZE, stream);
 
     rewind(stream);
-    return strlen(start) == length || text_after(start, "#!") || text_after(start, "\xff\xfe") ||
-           text_after(start, "\xfe\xff");
+    return strlen(start) == length || text_after(start, "#!") || text_is_utf16(start);
 }
 
 static void check_content(struct lint *lint, const char *path, FILE *stream)

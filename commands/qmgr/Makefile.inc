@@ -3,5 +3,4 @@ commands_qmgr_qmgr_SOURCES = \
 	commands/qmgr/file.c commands/qmgr/file.h \
 	commands/qmgr/qmgr.c \
 	commands/qmgr/show.c commands/qmgr/show.h
-commands_qmgr_qmgr_LDADD = commands/libcommand.la lib/libpolicy.la lib/libworkers.la lib/libslurmio.la \
-	lib/libplan.la lib/librequest.la lib/libutil.la $(SLURM_LIBS)
+commands_qmgr_qmgr_LDADD = commands/libcommand.la $(POLICY_LIBS) $(SLURM_LIBS)

@@ -2,6 +2,7 @@
 #include "commands/common/command.h"
 #include "commands/qmgr/file.h"
 #include "commands/qmgr/show.h"
+#include "lib/request/jobid.h"
 #include "lib/slurm/cluster.h"
 #include "lib/slurm/compat.h"
 
@@ -40,11 +41,8 @@ static struct batch {
 
 static void warn(const char *text)
 {
-    struct errmsg note;
-
-    errmsg_format(&note, 0, "%s", text);
     if (!batch.quiet)
-        command_report(&note);
+        command_notice(text);
 }
 
 static const struct words *partitions(void)
@@ -74,7 +72,7 @@ static bool exists_elsewhere(const char *name)
     bool in_lua = policy && policy_queue(policy, name);
 
     policy_destroy(policy);
-    return in_lua || list_has(partitions(), name);
+    return in_lua || words_has(partitions(), name);
 }
 
 /* The policy as the store now gives it. A Lua file that is broken anyway must not stop qmgr. */
@@ -215,11 +213,9 @@ static void check_server(const char *asked)
 {
     struct errmsg ignored;
     struct policy *policy = policy_load(batch.folder, NULL, &ignored);
-    const char *own = policy && policy_server(policy) ? policy_server(policy) : cluster_name();
-    size_t length = strcspn(asked, ".:");
+    const char *own = policy_server(policy, cluster_name());
 
-    if (strcmp(asked, "localhost") != 0 &&
-        (length != strcspn(own, ".") || strncasecmp(asked, own, length) != 0))
+    if (!jobid_names_server(asked, own))
         command_die(STATUS_USAGE, "%.80s: this server is %s; a command goes in quotes after -c",
                     asked, own);
     policy_destroy(policy);

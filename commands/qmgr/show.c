@@ -114,7 +114,7 @@ static int show_queue(const struct view *view, const struct qmgr_command *comman
     struct queue partition = queue_open(name);
     struct section merged;
 
-    if (!defined && !list_has(view->partitions(), name))
+    if (!defined && !words_has(view->partitions(), name))
         return qmgr_unknown_queue(view->store, name, err);
     merged = merge(store_find(view->store, name), defined ? defined : &partition);
     if (command->verb == QMGR_LIST)
@@ -154,7 +154,7 @@ static int show_queues(const struct view *view, const struct qmgr_command *comma
 static int show_server(const struct view *view, const struct qmgr_command *command,
                        struct builder *out, struct errmsg *err)
 {
-    const char *name = policy_server(view->policy) ? policy_server(view->policy) : cluster_name();
+    const char *name = policy_server(view->policy, cluster_name());
     struct section merged = merge(&view->store->server, policy_server_settings(view->policy));
     const struct qmgr_change *filter = command->changes;
 

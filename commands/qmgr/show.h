@@ -4,6 +4,8 @@
 
 #include "lib/policy/policy.h"
 #include "lib/policy/qmgr.h"
+#include "lib/util/builder.h"
+#include "lib/util/words.h"
 
 /* policy is made from store. partitions() gives their names, and is called only if need be. */
 struct view {

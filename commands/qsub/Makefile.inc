@@ -9,8 +9,7 @@ commands_libsubmit_la_SOURCES = \
 	commands/qsub/user.c commands/qsub/user.h
 
 # Neither libslurm nor Lua: loading them would take as long as the submission.
-submit_libraries = commands/libsubmit.la commands/libcommand.la lib/libplan.la lib/librequest.la \
-	lib/libutil.la
+submit_libraries = commands/libsubmit.la commands/libcommand.la $(PLAN_LIBS)
 
 commands_qsub_qsub_SOURCES = \
 	commands/qsub/interactive.c commands/qsub/interactive.h \

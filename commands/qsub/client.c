@@ -1,17 +1,13 @@
 #include "commands/qsub/client.h"
 
 #include "commands/common/command.h"
-#include "lib/request/environment.h"
 #include "lib/util/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/param.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -52,68 +48,6 @@ static const struct {
     {"Unable to contact slurm controller", STATUS_FAILED,
      "the Slurm controller does not answer; submit again later"},
 };
-
-struct words client_environment(void)
-{
-    static const char *const kept[] = {"SLURM_CONF=", "SLURM_CONF_SERVER=", "SLURM_JWT="};
-    static const char *const dropped[] = {"SLURM_", "SLURMD_", "_SLURM_",  "SBATCH_", "SALLOC_",
-                                          "SRUN_",  "SQUEUE_", "SCANCEL_", ENV_PREFIX};
-    struct words environment = {0};
-
-    for (char **entry = environ; *entry; entry++) {
-        bool keep = true;
-
-        for (size_t i = 0; i < ARRAY_SIZE(dropped); i++)
-            keep &= !text_after(*entry, dropped[i]);
-        for (size_t i = 0; i < ARRAY_SIZE(kept); i++)
-            keep |= text_after(*entry, kept[i]) != NULL;
-        if (keep)
-            command_add(&environment, *entry);
-    }
-    return environment;
-}
-
-pid_t client_spawn(const struct words *argv, const struct words *environment, int input, int output,
-                   int error)
-{
-    const int sources[] = {input, output, error};
-    posix_spawn_file_actions_t actions;
-    int failure = posix_spawn_file_actions_init(&actions);
-    pid_t pid;
-
-    for (int fd = 0; !failure && fd < (int)ARRAY_SIZE(sources); fd++)
-        if (sources[fd] != fd)
-            failure = posix_spawn_file_actions_adddup2(&actions, sources[fd], fd);
-    if (!failure)
-        failure = posix_spawnp(&pid, argv->item[0], &actions, NULL, (char *const *)argv->item,
-                               (char *const *)environment->item);
-    if (failure)
-        command_die(STATUS_FAILED, "cannot run %s: %s; check that Slurm's commands are on PATH",
-                    argv->item[0], strerror(failure));
-    posix_spawn_file_actions_destroy(&actions);
-    return pid;
-}
-
-int client_wait(pid_t pid)
-{
-    int status;
-
-    while (waitpid(pid, &status, 0) < 0)
-        if (errno != EINTR)
-            command_die(STATUS_FAILED,
-                        "cannot learn how Slurm's command ended: %s; look for the job with qstat",
-                        strerror(errno));
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-int client_file(const char *content, size_t length)
-{
-    int fd = memfd_create("job", 0);
-
-    if (fd < 0 || write(fd, content, length) != (ssize_t)length)
-        command_die(STATUS_FAILED, "cannot hold the job in memory: %s", strerror(errno));
-    return fd;
-}
 
 static void add_count(struct words *argv, const char *option, uint32_t count)
 {
@@ -194,7 +128,7 @@ void client_finish(struct client *client)
     while (read_lines(client))
         ;
     fclose(client->stream);
-    client->status = client_wait(client->pid);
+    client->status = child_wait(client->pid);
 }
 
 static void try_once(struct client *client, const struct words *argv)
@@ -204,8 +138,8 @@ static void try_once(struct client *client, const struct words *argv)
     if (pipe2(ends, O_CLOEXEC) < 0)
         command_die(STATUS_FAILED, "cannot make a pipe: %s", strerror(errno));
     lseek(client->input, 0, SEEK_SET);
-    client->pid = client_spawn(argv, &client->environment, client->input,
-                               client->keeps_output ? STDOUT_FILENO : ends[1], ends[1]);
+    client->pid = child_spawn(argv, &client->environment, client->input,
+                              client->keeps_output ? STDOUT_FILENO : ends[1], ends[1]);
     close(ends[1]);
     client->stream = command_need(fdopen(ends[0], "r"));
     client->answer = (struct answer){0};
@@ -219,7 +153,7 @@ static void try_once(struct client *client, const struct words *argv)
 void client_pass_on(struct client *client)
 {
     for (size_t i = 0; i < client->answer.notices.count; i++)
-        fprintf(stderr, "%s: %s\n", program_invocation_short_name, client->answer.notices.item[i]);
+        command_notice(client->answer.notices.item[i]);
     for (size_t i = 0; i < client->said.count; i++)
         fprintf(stderr, "%s\n", client->said.item[i]);
     client->answer.notices.count = client->said.count = 0;

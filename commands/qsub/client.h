@@ -2,7 +2,9 @@
 #ifndef NODESPEC_CLIENT_H
 #define NODESPEC_CLIENT_H
 
+#include "commands/common/child.h"
 #include "lib/plan/exchange.h"
+#include "lib/util/words.h"
 
 #include <stdio.h>
 #include <sys/types.h>
@@ -33,16 +35,6 @@ struct client {
     pid_t pid;
     int status;
 };
-
-/* Our environment, less all that would steer Slurm's commands. */
-struct words client_environment(void);
-/* Starts one of Slurm's commands, with these descriptors as its 0, 1 and 2. */
-pid_t client_spawn(const struct words *argv, const struct words *environment, int input, int output,
-                   int error);
-/* The exit status, or 128 and the signal. */
-int client_wait(pid_t pid);
-/* A file in memory that a program inherits, holding length bytes. */
-int client_file(const char *content, size_t length);
 
 /* Returns once the program has succeeded, or on_line has said LINE_LAST, or with wants_paths once
  * the answer is in. Anything else ends the command, with the reason. */

@@ -64,7 +64,7 @@ void exports_named(const struct options *options, struct words *entries)
 static void add_own(struct words *entries)
 {
     static const char *const stale[] = {"PBS_O_", "PWD=", "OLDPWD=", "SHLVL=", "_=", "SLURM_"};
-    struct words own = client_environment();
+    struct words own = child_environment();
     struct inherited inherited;
     size_t count = 0;
 

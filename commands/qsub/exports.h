@@ -3,6 +3,7 @@
 #define NODESPEC_EXPORTS_H
 
 #include "commands/qsub/places.h"
+#include "lib/util/words.h"
 
 /* Those of -v, as NAME=value, added to entries. */
 void exports_named(const struct options *options, struct words *entries);

@@ -86,7 +86,7 @@ static int run_shell(const char *command, const struct words *variables)
     for (size_t i = 0; i < ARRAY_SIZE(fixed); i++)
         command_add(&argv, fixed[i]);
     command_add(&argv, command);
-    return client_wait(client_spawn(&argv, variables, STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO));
+    return child_wait(child_spawn(&argv, variables, STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO));
 }
 
 int interactive_run(const struct input *input, const struct places *places, struct words *variables,

@@ -5,6 +5,7 @@
 #include "commands/common/input.h"
 #include "commands/qsub/client.h"
 #include "commands/qsub/places.h"
+#include "lib/util/words.h"
 
 /* client has the options that batch jobs have too. Returns the shell's exit status. */
 int interactive_run(const struct input *input, const struct places *places, struct words *variables,

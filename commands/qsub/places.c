@@ -20,8 +20,8 @@ static const struct pathmap *path_map(void)
     static struct client client = {.program = "sbatch"};
 
     if (!client.answered) {
-        client.environment = client_environment();
-        client.input = client_file(script, strlen(script));
+        client.environment = child_environment();
+        client.input = child_file(script, strlen(script));
         client_negotiate(&client, &(struct question){.wants_paths = true});
     }
     return &client.answer.paths;
@@ -132,7 +132,7 @@ const char *places_output(const struct options *options, const struct places *pl
 {
     struct output_context context = {
         options->request.name, places->base, places->work, NULL, 0, is_folder};
-    struct words known = client_environment();
+    struct words known = child_environment();
     const char *pattern, *path;
     struct errmsg err;
 

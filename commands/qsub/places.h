@@ -4,6 +4,7 @@
 #define NODESPEC_PLACES_H
 
 #include "lib/request/options.h"
+#include "lib/util/words.h"
 
 struct places {
     const char *work;  /* PBS_O_WORKDIR */

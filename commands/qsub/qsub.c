@@ -52,7 +52,7 @@ static const char *export_file(const struct words *variables)
 
     for (size_t i = 0; i < variables->count; i++)
         builder_add(&content, variables->item[i], strlen(variables->item[i]) + 1);
-    fd = client_file(command_need(content.failed ? NULL : content.text), content.length);
+    fd = child_file(command_need(content.failed ? NULL : content.text), content.length);
     builder_discard(&content);
     return command_printf("--export-file=/proc/self/fd/%d", fd);
 }
@@ -64,8 +64,8 @@ static _Noreturn void withdraw(const struct client *client)
 
     command_add(&argv, SLURM_BINDIR "scancel");
     command_add(&argv, command_printf("%lu", job_number));
-    client_wait(
-        client_spawn(&argv, &client->environment, STDIN_FILENO, STDERR_FILENO, STDERR_FILENO));
+    child_wait(
+        child_spawn(&argv, &client->environment, STDIN_FILENO, STDERR_FILENO, STDERR_FILENO));
     command_die(STATUS_FAILED, CLIENT_NO_PLUGIN);
 }
 
@@ -78,7 +78,7 @@ static int submit_batch(const struct input *input, const struct places *places,
     char text[JOBID_TEXT_SIZE];
 
     client->program = "sbatch";
-    client->input = client_file(script, strlen(script));
+    client->input = child_file(script, strlen(script));
     client->on_line = on_line;
     command_add(&client->options, "--parsable");
     command_add(&client->options, "--ignore-pbs");
@@ -115,7 +115,7 @@ int main(int argc, char **argv)
     user_check(&input.options);
     places_find(&input.options, &places);
     variables = exports_all(&input.options, &places);
-    client.environment = client_environment();
+    client.environment = child_environment();
     client.group = user_group(&input.options);
     scheduling_arguments(&input.options, &(struct sbatch_options){0}, &client.options);
     if (input.options.request.door == DOOR_INTERACTIVE)

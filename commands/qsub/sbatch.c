@@ -5,7 +5,6 @@
 #include "commands/qsub/exports.h"
 #include "commands/qsub/scheduling.h"
 #include "lib/request/sbatch_request.h"
-#include "lib/request/script.h"
 
 #include <errno.h>
 #include <string.h>
@@ -22,30 +21,11 @@ struct job {
     size_t option_count, operand_count; /* of the arguments, in that order */
     const char *path;                   /* of the script; NULL for the standard input or --wrap */
     const char *raw;                    /* the script as read; NULL if sbatch will read none */
-    size_t raw_length;
-    const char *script; /* clean; empty if it is not text */
+
+    const char *script; /* clean; empty if sbatch will read none */
     struct sbatch_options own;
     struct words environment;
 };
-
-static void read_script(struct job *job)
-{
-    FILE *stream = job->path ? fopen(job->path, "re") : stdin;
-    struct errmsg err;
-    char *clean;
-
-    if (!stream)
-        command_die(STATUS_FAILED, "%.200s: cannot open the script: %s; check its path", job->path,
-                    strerror(errno));
-    if (!(job->raw = input_slurp(&command_pool, stream, &job->raw_length, &err)))
-        command_fail(&err);
-    clean = command_need(pool_strndup(&command_pool, job->raw, job->raw_length));
-    if (script_clean(clean, job->raw_length, &err) < 0)
-        command_fail(&err);
-    job->script = clean;
-    if (job->path)
-        fclose(stream);
-}
 
 static void read_job(int argc, char **argv, struct job *job)
 {
@@ -63,7 +43,7 @@ static void read_job(int argc, char **argv, struct job *job)
     job->path = end < count ? words[end] : NULL;
     if (!command.value[SBATCH_WRAP] && !command.value[SBATCH_HELP] &&
         !command.value[SBATCH_USAGE] && !command.value[SBATCH_VERSION])
-        read_script(job);
+        job->script = input_script(job->path, &job->raw);
     for (char **entry = environ; *entry; entry++)
         command_add(&job->environment, *entry);
     if (sbatch_options_from_script(&command_pool, job->script, &job->own, &err) < 0)
@@ -80,9 +60,9 @@ static bool is_regular(const char *path)
 }
 
 /* The script as we hold it, where sbatch cannot read it again or would refuse it. */
-static void replace_script(struct job *job, const char *content, size_t length, int *input)
+static void replace_script(struct job *job, const char *content, int *input)
 {
-    *input = client_file(content, length);
+    *input = child_file(content, strlen(content));
     lseek(*input, 0, SEEK_SET);
     for (char **word = job->argv; *word; word++)
         if (*word == job->path)
@@ -94,7 +74,7 @@ static _Noreturn void hand_over(struct job *job)
     int input = STDIN_FILENO;
 
     if (job->raw && !is_regular(job->path))
-        replace_script(job, job->raw, job->raw_length, &input);
+        replace_script(job, job->raw, &input);
     dup2(input, STDIN_FILENO);
     job->argv[0] = command_printf(SLURM_BINDIR "sbatch");
     execvp(job->argv[0], job->argv);
@@ -144,7 +124,7 @@ static void prepare(struct job *job, struct options *options, struct client *cli
     scheduling_arguments(options, &job->own, &client->options);
     add_places(job, options, &client->options);
     if (job->raw && (!is_regular(job->path) || strcmp(job->raw, job->script) != 0))
-        replace_script(job, job->script, strlen(job->script), &client->input);
+        replace_script(job, job->script, &client->input);
     for (size_t i = 0; i < job->option_count + job->operand_count; i++)
         command_add(i < job->option_count ? &client->options : &client->operands, job->argv[1 + i]);
     client->environment = job->environment;

@@ -4,6 +4,7 @@
 
 #include "lib/request/options.h"
 #include "lib/request/sbatch_options.h"
+#include "lib/util/words.h"
 
 /* Adds them to argv, for sbatch or for an interactive job salloc, leaving out each that the user
  * gave in own. It checks that the jobs of a dependency exist. A fault ends the command. */

@@ -34,7 +34,7 @@ static void check_self(char letter, const char *name)
             letter, name);
 }
 
-void user_check(const struct options *options)
+void user_check(struct options *options)
 {
     char *users =
              options_value(options, 'u') ? command_printf("%s", options_value(options, 'u')) : NULL,
@@ -45,8 +45,11 @@ void user_check(const struct options *options)
     while ((entry = list_next(&users, ",")))
         check_self('u', list_next(&entry, "@"));
     /* To Torque -P is a user to submit for, and to PBS Pro a project. */
-    if (project && getpwnam(entry = list_next(&project, ":")))
-        check_self('P', entry);
+    if (!project || !getpwnam(entry = list_next(&project, ":")))
+        return;
+    check_self('P', entry);
+    if (!options_value(options, 'A'))
+        options->request.account = NULL;
 }
 
 const char *user_group(const struct options *options)

@@ -7,8 +7,8 @@
 #include <pwd.h>
 
 const struct passwd *user_entry(void);
-/* Refuses -u and -P where they name another user. */
-void user_check(const struct options *options);
+/* Refuses -u and -P where they name another user. A -P that names this one is no account. */
+void user_check(struct options *options);
 /* The group of -W group_list, or NULL if the job is to have the present one. */
 const char *user_group(const struct options *options);
 

@@ -5,6 +5,7 @@
 
 #include "commands/common/input.h"
 #include "commands/qsub/places.h"
+#include "lib/util/words.h"
 
 /* With -p, bash takes no function or start-up file from the job's variables, but passes them on. */
 #define WRAPPER_SHELL "/bin/bash"

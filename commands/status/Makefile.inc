@@ -1,18 +1,4 @@
-noinst_LTLIBRARIES += lib/libviews.la commands/libstatus.la
-lib_libviews_la_SOURCES = \
-	lib/slurm/answer.c lib/slurm/answer.h \
-	lib/slurm/compat_jobs.h \
-	lib/slurm/job_comment.c lib/slurm/job_comment.h \
-	lib/slurm/job_control.c lib/slurm/job_control.h \
-	lib/slurm/job_hosts.c lib/slurm/job_hosts.h \
-	lib/slurm/job_needs.c lib/slurm/job_needs.h \
-	lib/slurm/job_notes.c lib/slurm/job_notes.h \
-	lib/slurm/job_report.c lib/slurm/job_report.h \
-	lib/slurm/job_view.c lib/slurm/job_view.h \
-	lib/slurm/jobs.c lib/slurm/jobs.h \
-	lib/slurm/nodes.c lib/slurm/nodes.h \
-	lib/slurm/report.c lib/slurm/report.h
-
+noinst_LTLIBRARIES += commands/libstatus.la
 commands_libstatus_la_SOURCES = \
 	commands/status/control.c commands/status/control.h \
 	commands/status/filter.c commands/status/filter.h \
@@ -25,8 +11,7 @@ commands_libstatus_la_SOURCES = \
 	commands/status/status.c commands/status/status.h \
 	commands/status/wrap.c commands/status/wrap.h
 
-STATUS_LIBS = commands/libstatus.la commands/libcommand.la lib/libviews.la lib/libslurmio.la \
-	lib/libpolicy.la lib/libworkers.la lib/libplan.la lib/librequest.la lib/libutil.la \
+STATUS_LIBS = commands/libstatus.la commands/libcommand.la lib/libviews.la $(POLICY_LIBS) \
 	$(SLURM_LIBS) -ldl
 
 bin_PROGRAMS += pbsnodes qalter qdel qhold qmove qrerun qrls qselect qsig qstat
@@ -57,25 +42,3 @@ commands_xml_la_SOURCES = commands/status/xml.c commands/status/xml.h
 commands_xml_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version
 commands_xml_la_LIBADD = $(XML_LIBS)
 
-lib_LTLIBRARIES += commands/libtorque.la
-commands_libtorque_la_SOURCES = \
-	commands/libtorque/call.c commands/libtorque/call.h \
-	commands/libtorque/reply.c commands/libtorque/reply.h \
-	commands/libtorque/torque.c commands/libtorque/torque.h
-commands_libtorque_la_LDFLAGS = $(AM_LDFLAGS) -avoid-version -export-symbols-regex '^pbs_'
-
-pkglibexec_PROGRAMS += torque-call
-torque_call_SOURCES = commands/libtorque/torque-call.c
-torque_call_LDADD = $(STATUS_LIBS)
-
-ondemanddir = $(pkgdatadir)/ondemand
-ondemand_clustersdir = $(ondemanddir)/clusters.d
-ondemand_matlabdir = $(ondemanddir)/matlab
-ondemand_templatedir = $(ondemand_matlabdir)/template
-dist_ondemand_clusters_DATA = \
-	contrib/ondemand/clusters.d/slurm.yml contrib/ondemand/clusters.d/torque.yml
-dist_ondemand_matlab_DATA = contrib/ondemand/matlab/form.yml contrib/ondemand/matlab/manifest.yml \
-	contrib/ondemand/matlab/submit.yml.erb
-dist_ondemand_template_SCRIPTS = contrib/ondemand/matlab/template/script.sh
-
-EXTRA_DIST += bench/status tests/clients

@@ -42,8 +42,7 @@ static int check_queue(const char *name, struct errmsg *err)
 static int show_queue(const struct listing *listing, struct finder *finder, const char *destination,
                       struct errmsg *err)
 {
-    int length = (int)strcspn(destination, "@");
-    const char *queue = length ? command_printf("%.*s", length, destination) : NULL;
+    const char *queue = status_queue_name(destination);
     bool exists = !queue;
     struct job job;
 

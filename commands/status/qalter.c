@@ -1,3 +1,4 @@
+#include "commands/common/parents.h"
 #include "commands/status/control.h"
 #include "commands/status/queues.h"
 #include "lib/request/mail.h"
@@ -93,7 +94,7 @@ static void fill_change(void)
     change.mail_user = (char *)options_value(&options, 'M');
     change.begin_time = options.begin;
     if (options.depend.slurm)
-        change.dependency = (char *)options.depend.slurm;
+        change.dependency = (char *)parents_check(&options.depend);
     if (options_value(&options, 'm'))
         change.mail_type = (mail & MAIL_ON_BEGIN ? MAIL_JOB_BEGIN : 0) |
                            (mail & MAIL_ON_END ? MAIL_JOB_END : 0) |
@@ -102,28 +103,6 @@ static void fill_change(void)
         change.nice = NICE_OFFSET + options.nice;
     if (options_value(&options, 'r'))
         change.requeue = strcasecmp(options_value(&options, 'r'), "y") == 0;
-}
-
-/* Slurm takes a job that it does not know for one that has ended well. */
-static void check_parents(const struct depend *depend)
-{
-    struct finder finder = {.expected = depend->count};
-    char text[JOBID_TEXT_SIZE];
-    struct job job;
-
-    if (depend->needs_elements)
-        command_die(STATUS_BAD_DEPENDENCY, "depend: only qsub can set afternotokarray; name the "
-                                           "elements, as in afternotok:12[1]:12[2]");
-    for (size_t i = 0; i < depend->count; i++) {
-        struct jobid id = depend->parents[i].id;
-
-        if (depend->parents[i].must_be_array && id.form == JOBID_PLAIN)
-            id.form = JOBID_ARRAY;
-        if (!finder_find(&finder, id, &job))
-            command_die(STATUS_BAD_DEPENDENCY, "depend: there is no job %s; see qstat",
-                        jobid_format(id, status_server(), text));
-    }
-    job_table_release(&finder.table);
 }
 
 /* Naming a value that the job already has is no change. */
@@ -229,6 +208,5 @@ int main(int argc, char **argv)
     ids = read_options(argc, argv, &control);
     fill_change();
     status_connect();
-    check_parents(&options.depend);
     return command_end(control_jobs(&control, (char *const *)ids.item, ids.count));
 }

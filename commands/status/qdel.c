@@ -38,14 +38,6 @@ static int delete_all(void)
     return status;
 }
 
-static void notice(const char *text)
-{
-    struct errmsg err;
-
-    errmsg_format(&err, 0, "%s", text);
-    command_report(&err);
-}
-
 int main(int argc, char **argv)
 {
     struct control control = control_delete;
@@ -56,9 +48,9 @@ int main(int argc, char **argv)
         if (option == 't')
             control_read_indexes(&control, optarg);
         else if (option == 'm')
-            notice("-m has no effect: Slurm keeps no message with a deleted job");
+            command_notice("-m has no effect: Slurm keeps no message with a deleted job");
         else if (option == 'W')
-            notice("-W has no effect: SIGKILL follows SIGTERM after Slurm's KillWait");
+            command_notice("-W has no effect: SIGKILL follows SIGTERM after Slurm's KillWait");
         else if (option == '?')
             status_usage(usage, NULL);
     }

@@ -175,13 +175,11 @@ static int move_job(const struct job_view *view, struct errmsg *err)
 int main(int argc, char **argv)
 {
     const struct control control = {.apply = move_job};
-    int length;
 
     command_begin(argc, argv, usage);
     if (argc < 3 || *argv[1] == '-')
         status_usage(usage, "give a queue, then the jobs");
-    length = (int)strcspn(argv[1], "@");
-    destination = length ? command_printf("%.*s", length, argv[1]) : NULL;
+    destination = status_queue_name(argv[1]);
     status_connect();
     return command_end(control_jobs(&control, argv + 2, (size_t)(argc - 2)));
 }

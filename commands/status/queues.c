@@ -69,8 +69,10 @@ int queues_show(char *const *names, size_t count, void (*show)(const struct queu
     int status = 0;
 
     for (size_t i = 0; i < count; i++) {
-        if (*names[i] && *names[i] != '@')
-            command_add(&wanted, command_printf("%.*s", (int)strcspn(names[i], "@"), names[i]));
+        const char *name = status_queue_name(names[i]);
+
+        if (name)
+            command_add(&wanted, name);
     }
     if (!wanted.count)
         add_all_names(&wanted);
@@ -124,11 +126,7 @@ struct resource queue_maximum(const struct queue *queue, enum resource_id id)
 
 static void add_words(struct report *report, const char *name, const struct words *words)
 {
-    struct builder list = {0};
-
-    for (size_t i = 0; i < words->count; i++)
-        builder_join(&list, ",", words->item[i]);
-    report_built(report, name, &list);
+    report_add(report, name, NULL, command_need(words_join(words, &command_pool, ",")));
 }
 
 static void add_limit(struct report *report, const char *name, uint32_t limit)

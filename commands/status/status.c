@@ -19,12 +19,8 @@ void status_connect(void)
 
 void status_usage(const char *usage, const char *complaint)
 {
-    struct errmsg err;
-
-    if (complaint) {
-        errmsg_format(&err, STATUS_USAGE, "%s", complaint);
-        command_report(&err);
-    }
+    if (complaint)
+        command_notice(complaint);
     fprintf(stderr, "%.*s\n", (int)(strstr(usage, "\n\n") - usage), usage);
     exit(STATUS_USAGE);
 }
@@ -56,13 +52,10 @@ const struct inventory *status_inventory(void)
 const char *status_server(void)
 {
     static const char *server;
-    const struct policy *policy;
     struct errmsg ignored;
 
-    if (!server) {
-        policy = status_policy(&ignored);
-        server = policy && policy_server(policy) ? policy_server(policy) : cluster_name();
-    }
+    if (!server)
+        server = policy_server(status_policy(&ignored), cluster_name());
     return server;
 }
 
@@ -94,6 +87,13 @@ struct job_view status_view(const struct job *job)
     if (job_view_create(&status_viewer, job, &view, &err) < 0)
         command_fail(&err);
     return view;
+}
+
+const char *status_queue_name(const char *destination)
+{
+    int length = (int)strcspn(destination, "@");
+
+    return length ? command_printf("%.*s", length, destination) : NULL;
 }
 
 bool status_list_has(const char *list, const char *name)

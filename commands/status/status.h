@@ -32,6 +32,9 @@ void finder_load(struct finder *finder, struct job_scope scope);
 
 struct job_view status_view(const struct job *job);
 
+/* The queue in "queue@server"; NULL if there is only a server. */
+const char *status_queue_name(const char *destination);
+
 /* Whether a list with commas holds name. "@host" after an entry does not count. */
 bool status_list_has(const char *list, const char *name);
 

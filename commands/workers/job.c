@@ -58,10 +58,7 @@ long job_find_host(const struct layout *layout, const char *host)
 
 uint64_t job_number(const char *name)
 {
-    const char *text = getenv(name);
-    uint64_t number = 0;
-
-    return text && text_number(text, &number) ? number : 0;
+    return text_number_or_zero(getenv(name));
 }
 
 void job_setenv(const char *name, const char *value)

@@ -3,6 +3,7 @@
 #define NODESPEC_WORKERS_STEP_H
 
 #include "lib/slurm/layout.h"
+#include "lib/util/words.h"
 
 #define STEP_SRUN SLURM_BINDIR "srun"
 

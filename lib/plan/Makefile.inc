@@ -1,4 +1,4 @@
-noinst_LTLIBRARIES += lib/libplan.la lib/libresolve.la
+noinst_LTLIBRARIES += lib/libplan.la
 lib_libplan_la_SOURCES = \
 	lib/plan/counted.c \
 	lib/plan/exchange.c lib/plan/exchange.h \
@@ -11,4 +11,3 @@ lib_libplan_la_SOURCES = \
 	lib/plan/plan.c lib/plan/plan.h \
 	lib/plan/planner.h \
 	lib/plan/record.c lib/plan/record.h
-lib_libresolve_la_SOURCES = lib/policy/resolve.c lib/policy/resolve.h

@@ -5,6 +5,7 @@
 
 #include "lib/plan/plan.h"
 #include "lib/request/pathmap.h"
+#include "lib/util/words.h"
 
 /* The SPANK options. The first is for our commands alone. */
 #define OPTION_REQUEST "nodespec-request"

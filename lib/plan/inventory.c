@@ -1,6 +1,7 @@
 #include "lib/plan/inventory.h"
 
 #include "lib/util/text.h"
+#include "lib/util/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>

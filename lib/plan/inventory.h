@@ -2,8 +2,8 @@
 #ifndef NODESPEC_INVENTORY_H
 #define NODESPEC_INVENTORY_H
 
+#include "lib/util/builder.h"
 #include "lib/util/errmsg.h"
-#include "lib/util/pool.h"
 
 #include <stdint.h>
 

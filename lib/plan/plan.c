@@ -217,13 +217,10 @@ static int plan_components(struct planner *planner, struct plan *plan)
     for (size_t g = 0; g < plan->count; g++) {
         const struct group *group = &planner->groups[g];
         struct component *component = &plan->components[g];
-        struct builder hosts = {0};
 
         if (start_component(planner, &group->need, component) < 0)
             return -1;
-        for (size_t h = 0; h < group->hosts.count; h++)
-            builder_join(&hosts, ",", group->hosts.item[h]);
-        component->hosts = builder_finish(&hosts, planner->pool);
+        component->hosts = words_join(&group->hosts, planner->pool, ",");
         component->excluded = exclusions_list(planner, group);
         if (!component->hosts || !component->excluded)
             return errmsg_nomem(planner->err);

@@ -10,6 +10,7 @@
 #define NODESPEC_PLANNER_H
 
 #include "lib/plan/plan.h"
+#include "lib/util/words.h"
 
 struct need {
     struct chunk chunk;

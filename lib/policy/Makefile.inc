@@ -11,6 +11,7 @@ lib_libpolicy_la_SOURCES = \
 	lib/policy/policy.c lib/policy/policy.h \
 	lib/policy/qmgr.h lib/policy/qmgr_edit.c lib/policy/qmgr_parse.c \
 	lib/policy/queue.c lib/policy/queue.h \
+	lib/policy/resolve.c lib/policy/resolve.h \
 	lib/policy/sandbox.c lib/policy/sandbox.h \
 	lib/policy/script.c \
 	lib/policy/setting.c lib/policy/setting.h \
@@ -19,9 +20,3 @@ lib_libpolicy_la_SOURCES = \
 nodist_lib_libpolicy_la_SOURCES = lua/shipped_profiles.c
 lib_libpolicy_la_LIBADD = $(LUA_LIBS) -lrt
 
-SITE_SOURCES = \
-	lib/slurm/job_notes.c \
-	plugins/job_submit/site.c plugins/job_submit/site.h \
-	plugins/job_submit/site_resume.c \
-	plugins/job_submit/site_threads.h \
-	plugins/job_submit/site_users.c

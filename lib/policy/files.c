@@ -1,5 +1,6 @@
 #include "lib/policy/files.h"
 
+#include "lib/util/builder.h"
 #include "lib/util/text.h"
 
 #include <errno.h>
@@ -8,8 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static int cannot_read(const char *name, struct errmsg *err)
 {
@@ -20,13 +19,10 @@ int policy_read_stream(struct pool *pool, FILE *stream, const char *name, char *
                        struct errmsg *err)
 {
     struct builder content = {0};
-    char block[4096];
-    size_t length, total = 0;
+    size_t total;
 
-    while (total <= POLICY_MAX_FILE && (length = fread(block, 1, sizeof block, stream)) > 0) {
-        builder_add(&content, block, length);
-        total += length;
-    }
+    builder_read(&content, stream, POLICY_MAX_FILE);
+    total = content.length;
     if (ferror(stream)) {
         builder_discard(&content);
         return cannot_read(name, err);
@@ -41,8 +37,7 @@ int policy_read_stream(struct pool *pool, FILE *stream, const char *name, char *
         return errmsg_set(err, STATUS_FAILED,
                           "%.200s: holds NUL bytes, so it is binary or UTF-16; save it as UTF-8",
                           name);
-    if (text_after(*text, BYTE_ORDER_MARK))
-        *text += strlen(BYTE_ORDER_MARK);
+    *text += text_skip_mark(*text) - *text;
     return 0;
 }
 

@@ -119,7 +119,7 @@ static int in_group(lua_State *L)
 {
     const char *name = sandbox_text(L, 2, "job:in_group()");
 
-    lua_pushboolean(L, list_has(&call_of(L)->who->groups, name));
+    lua_pushboolean(L, words_has(&call_of(L)->who->groups, name));
     return 1;
 }
 

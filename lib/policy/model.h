@@ -4,6 +4,7 @@
 
 #include "lib/policy/policy.h"
 #include "lib/policy/sandbox.h"
+#include "lib/util/words.h"
 
 struct policy {
     struct pool pool;

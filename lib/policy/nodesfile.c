@@ -16,7 +16,7 @@ static int compare_names(const void *a, const void *b)
 
 static int add_notice(struct old_nodes *nodes, const char *text, struct errmsg *err)
 {
-    if (text && (nodes->notices.count == MAX_NOTICES || list_has(&nodes->notices, text)))
+    if (text && (nodes->notices.count == MAX_NOTICES || words_has(&nodes->notices, text)))
         return 0;
     return words_add(&nodes->notices, nodes->pool, text) < 0 ? errmsg_nomem(err) : 0;
 }
@@ -57,7 +57,7 @@ static int add_properties(struct old_nodes *nodes, struct old_node *node, const 
         if (node->properties.count == MAX_PROPERTIES)
             return errmsg_set(err, STATUS_BAD_VALUE, "over the limit of %d properties",
                               MAX_PROPERTIES);
-        if (!list_has(&node->properties, names.item[i]) &&
+        if (!words_has(&node->properties, names.item[i]) &&
             words_add(&node->properties, nodes->pool, names.item[i]) < 0)
             return errmsg_nomem(err);
     }

@@ -3,6 +3,7 @@
 #define NODESPEC_NODESFILE_H
 
 #include "lib/policy/qmgr.h"
+#include "lib/util/words.h"
 
 struct old_node {
     const char *name; /* may hold a range, as in c[01-16] */

@@ -231,9 +231,9 @@ void policy_destroy(struct policy *policy)
     free(policy);
 }
 
-const char *policy_server(const struct policy *policy)
+const char *policy_server(const struct policy *policy, const char *cluster)
 {
-    return policy->server.name;
+    return policy && policy->server.name ? policy->server.name : cluster;
 }
 
 const struct queue *policy_server_settings(const struct policy *policy)

@@ -5,6 +5,7 @@
 #include "lib/policy/files.h"
 #include "lib/policy/queue.h"
 #include "lib/request/pathmap.h"
+#include "lib/util/words.h"
 
 enum { POLICY_MAX_ROUTE = 16 }; /* queues that one job can pass through */
 
@@ -26,8 +27,8 @@ int policy_read(struct pool *pool, const char *folder, const char *draft,
                 struct policy_source *source, struct errmsg *err);
 struct policy *policy_create(const struct policy_source *source, struct errmsg *err);
 
-/* The server name in job ids, or NULL if the policy leaves it to ClusterName. */
-const char *policy_server(const struct policy *policy);
+/* The server name in job ids: the policy's, or else cluster. Accepts a NULL policy. */
+const char *policy_server(const struct policy *policy, const char *cluster);
 const struct pathmap *policy_pathmap(const struct policy *policy);
 
 /* These three borrow from the policy. Its queues come in the order they were defined, then NULL;

@@ -3,6 +3,7 @@
 #define NODESPEC_QMGR_H
 
 #include "lib/policy/store.h"
+#include "lib/util/words.h"
 
 /* Those up to QMGR_UNSET change something. */
 enum qmgr_verb {

@@ -16,7 +16,7 @@ static int add_notice(struct qmgr_editor *editor, const char *text, struct errms
 
     if (editor->notices.count == MAX_NOTICES)
         text = "more settings have no effect; qmgr -c 'print server' shows all that is kept";
-    if (editor->notices.count > MAX_NOTICES || list_has(&editor->notices, text))
+    if (editor->notices.count > MAX_NOTICES || words_has(&editor->notices, text))
         return 0;
     return words_add(&editor->notices, pool, pool_strdup(pool, text)) < 0 ? errmsg_nomem(err) : 0;
 }
@@ -27,19 +27,10 @@ static int tolerate(struct qmgr_editor *editor, struct errmsg *err)
     return editor->lenient ? add_notice(editor, err->text, err) : -1;
 }
 
-static size_t position(const struct words *list, const char *item)
-{
-    size_t i = 0;
-
-    while (i < list->count && strcmp(list->item[i], item) != 0)
-        i++;
-    return i;
-}
-
 static int change_item(struct pool *pool, struct words *list, char sign, const char *item,
                        struct errmsg *err)
 {
-    size_t at = position(list, item);
+    size_t at = words_find(list, item);
 
     if (sign == '-' && at == list->count)
         return errmsg_set(err, STATUS_BAD_VALUE, "\"%.80s\" is not in the list", item);

@@ -5,14 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-bool list_has(const struct words *list, const char *name)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (strcmp(list->item[i], name) == 0)
-            return true;
-    return false;
-}
-
 int queue_check_new(const char *name, size_t count, struct errmsg *err)
 {
     if (!text_is_name(name))
@@ -95,9 +87,9 @@ static bool lists_admit(const struct queue *queue, const struct submitter *who)
 static int check_kind(const struct queue *queue, const struct request *request, struct errmsg *err)
 {
     const char *kind = request->door == DOOR_INTERACTIVE ? "interactive" : "batch";
-    bool as_array = request->array_size && list_has(&queue->disallowed, "job_array");
+    bool as_array = request->array_size && words_has(&queue->disallowed, "job_array");
 
-    if (!as_array && !list_has(&queue->disallowed, kind))
+    if (!as_array && !words_has(&queue->disallowed, kind))
         return 0;
     return errmsg_set(err, as_array ? STATUS_ARRAY_DENIED : STATUS_DENIED,
                       "queue %s: takes no %s jobs; choose another queue with -q", queue->name,

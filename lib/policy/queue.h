@@ -4,6 +4,7 @@
 
 #include "lib/plan/plan.h"
 #include "lib/policy/submitter.h"
+#include "lib/util/words.h"
 
 enum { QUEUE_MAX_COUNT = 4096 };
 
@@ -35,8 +36,6 @@ static inline struct queue queue_open(const char *name)
 {
     return (struct queue){.name = name, .enabled = true, .started = true};
 }
-
-bool list_has(const struct words *list, const char *name);
 
 /* Whether a queue of that name can be added to count others. */
 int queue_check_new(const char *name, size_t count, struct errmsg *err);

@@ -1,13 +1,10 @@
 #include "lib/policy/resolve.h"
 
-#include <string.h>
+#include "lib/request/jobid.h"
 
-/* Old scripts name the server with its domain as often as without. */
 static int check_server(const char *asked, const char *server, struct errmsg *err)
 {
-    size_t length = asked ? strcspn(asked, ".:") : 0;
-
-    if (asked && (length != strcspn(server, ".") || strncasecmp(asked, server, length) != 0))
+    if (asked && !jobid_names_server(asked, server))
         return errmsg_set(err, STATUS_UNKNOWN_QUEUE,
                           "-q: this server is %s, not %.80s; drop the @%.80s", server, asked,
                           asked);
@@ -18,9 +15,9 @@ int resolve_request(struct policy *policy, struct pool *pool, const struct inven
                     const struct submitter *who, const struct request *request,
                     struct resolution *result, struct errmsg *err)
 {
-    const char *server =
-        pool_strdup(pool, policy_server(policy) ? policy_server(policy) : inventory->name);
+    const char *server = pool_strdup(pool, policy_server(policy, inventory->name));
     const struct decision *decision = &result->decision;
+    const struct resource *qos = &result->request.resources.item[RES_QOS];
     const struct plan *plan = &result->plan;
     struct record *record = &result->record;
 
@@ -32,6 +29,8 @@ int resolve_request(struct policy *policy, struct pool *pool, const struct inven
         plan_create(pool, &result->request, &decision->rules, inventory, decision->partition,
                     &result->plan, err) < 0)
         return -1;
+    result->account = request->account ? request->account : decision->account;
+    result->qos = qos->text ? qos->text : decision->qos;
     *record = (struct record){
         .server = server,
         .queue = decision->queue,

@@ -8,6 +8,7 @@
 struct resolution {
     struct request request; /* with the policy's values added */
     struct decision decision;
+    const char *account, *qos; /* the job's own, or else its queue's; NULL leaves one to Slurm */
     struct plan plan;
     struct record record;
 };

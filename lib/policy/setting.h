@@ -3,6 +3,7 @@
 #define NODESPEC_SETTING_H
 
 #include "lib/policy/queue.h"
+#include "lib/util/words.h"
 
 enum scope { SCOPE_QUEUE = 1, SCOPE_SERVER = 2, SCOPE_BOTH = 3 };
 

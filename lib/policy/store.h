@@ -4,6 +4,7 @@
 #define NODESPEC_STORE_H
 
 #include "lib/policy/setting.h"
+#include "lib/util/words.h"
 
 enum { STORE_VERSION = 1, STORE_MAX_ENTRIES = 1024 };
 

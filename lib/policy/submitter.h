@@ -2,7 +2,7 @@
 #ifndef NODESPEC_SUBMITTER_H
 #define NODESPEC_SUBMITTER_H
 
-#include "lib/util/pool.h"
+#include "lib/util/words.h"
 
 #include <sys/types.h>
 

@@ -1,6 +1,7 @@
 #include "lib/request/array.h"
 
 #include "lib/request/list.h"
+#include "lib/util/builder.h"
 #include "lib/util/text.h"
 
 #include <string.h>

@@ -22,9 +22,8 @@ int chunk_add_word(struct pool *pool, struct chunk *chunk, const char *word, str
                           "'%.80s' is not a property or host name; use letters, digits, '_', '-' "
                           "and '.', with '+' between hosts",
                           word);
-    for (size_t i = 0; i < chunk->words.count; i++)
-        if (strcmp(chunk->words.item[i], word) == 0)
-            return 0;
+    if (words_has(&chunk->words, word))
+        return 0;
     if (chunk->words.count == SHAPE_MAX_WORDS)
         return errmsg_set(err, STATUS_EXCEEDS,
                           "a part has more than the limit of %d properties; name fewer",

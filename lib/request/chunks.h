@@ -3,6 +3,7 @@
 #define NODESPEC_CHUNKS_H
 
 #include "lib/request/shape.h"
+#include "lib/util/builder.h"
 
 /* Reads one item of a chunk; value is NULL for an item with no '='. Returns 0, or -1 and fills err.
  */

@@ -1,6 +1,7 @@
 #include "lib/request/depend.h"
 
 #include "lib/request/list.h"
+#include "lib/util/builder.h"
 #include "lib/util/text.h"
 
 #include <string.h>

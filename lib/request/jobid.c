@@ -46,3 +46,11 @@ char *jobid_format(struct jobid id, const char *server, char text[JOBID_TEXT_SIZ
                  server);
     return text;
 }
+
+bool jobid_names_server(const char *text, const char *server)
+{
+    size_t length = strcspn(text, ".:");
+
+    return strcmp(text, "localhost") == 0 ||
+           (length == strcspn(server, ".") && strncasecmp(text, server, length) == 0);
+}

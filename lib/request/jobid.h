@@ -4,6 +4,7 @@
 
 #include "lib/util/errmsg.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { JOBID_TEXT_SIZE = 288 };
@@ -18,5 +19,8 @@ struct jobid {
 int jobid_parse(const char *text, struct jobid *id, struct errmsg *err);
 /* Writes the id with ".server" and returns text. */
 char *jobid_format(struct jobid id, const char *server, char text[JOBID_TEXT_SIZE]);
+
+/* Whether text names that server: with or without a domain or port, or as localhost. */
+bool jobid_names_server(const char *text, const char *server);
 
 #endif

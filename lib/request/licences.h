@@ -3,6 +3,7 @@
 #define NODESPEC_LICENCES_H
 
 #include "lib/request/resources.h"
+#include "lib/util/builder.h"
 
 /* Reads text such as "matlab:2%comsol", in which '+' or '@' may stand for ':'. Adds each licence to
  * list in Slurm's form. The names gpu and gpus are no licences: their count goes to *gpus. */

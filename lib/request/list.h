@@ -3,7 +3,7 @@
 #define NODESPEC_LIST_H
 
 #include "lib/util/errmsg.h"
-#include "lib/util/pool.h"
+#include "lib/util/words.h"
 
 #include <stdint.h>
 

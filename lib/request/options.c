@@ -144,10 +144,15 @@ static int read_priority(struct reader *reader, const char *value)
                : record(reader, ATTR_PRIORITY, value);
 }
 
+/* A project is the account of a job that names none. */
 static int read_project(struct reader *reader, const char *value)
 {
-    return *value ? record(reader, ATTR_PROJECT, value)
-                  : bad_value(reader, value, "give a project");
+    struct request *request = &reader->options->request;
+
+    if (!*value)
+        return bad_value(reader, value, "give a project");
+    request->account = request->account ? request->account : value;
+    return record(reader, ATTR_PROJECT, value);
 }
 
 static int read_queue(struct reader *reader, const char *value)

@@ -6,6 +6,7 @@
 #include "lib/request/depend.h"
 #include "lib/request/request.h"
 #include "lib/request/settings.h"
+#include "lib/util/words.h"
 
 #include <time.h>
 

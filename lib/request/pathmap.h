@@ -3,6 +3,7 @@
 #define NODESPEC_PATHMAP_H
 
 #include "lib/util/json.h"
+#include "lib/util/words.h"
 
 /* Starts as {0}, which maps nothing. */
 struct pathmap {

@@ -4,6 +4,7 @@
 
 #include "lib/request/options.h"
 #include "lib/request/sbatch_options.h"
+#include "lib/util/words.h"
 
 /* Whether the header of a script has a #PBS line. */
 bool sbatch_script_has_pbs(const char *script);

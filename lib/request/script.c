@@ -6,7 +6,7 @@
 
 int script_clean(char *text, size_t length, struct errmsg *err)
 {
-    const char *in = text;
+    const char *in;
     char *out = text;
     bool has_lf;
 
@@ -15,14 +15,13 @@ int script_clean(char *text, size_t length, struct errmsg *err)
                           "the script is over the limit of %d bytes; keep its data in another file",
                           SCRIPT_MAX_SIZE);
     text[length] = '\0';
-    if (text_after(text, "\xff\xfe") || text_after(text, "\xfe\xff"))
+    if (text_is_utf16(text))
         return errmsg_set(err, STATUS_FAILED, "the script is saved as UTF-16; save it as UTF-8");
     if (strlen(text) != length)
         return errmsg_set(err, STATUS_FAILED,
                           "this is not a script, as it holds a NUL byte; submit a text file, which "
                           "may run a program");
-    if (text_after(text, "\xef\xbb\xbf"))
-        in += 3;
+    in = text_skip_mark(text);
     has_lf = strchr(in, '\n');
     while (*in) {
         size_t returns = strspn(in, "\r");

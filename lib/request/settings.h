@@ -3,6 +3,7 @@
 #define NODESPEC_SETTINGS_H
 
 #include "lib/request/resources.h"
+#include "lib/util/words.h"
 
 #define DIRECTIVE_PREFIX "#PBS"
 

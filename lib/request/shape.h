@@ -3,6 +3,7 @@
 #define NODESPEC_SHAPE_H
 
 #include "lib/request/resources.h"
+#include "lib/util/words.h"
 
 enum {
     SHAPE_MAX_TEXT = 120000, /* bytes of one nodes or select value; it must fit one argument */

@@ -3,7 +3,7 @@
 #define NODESPEC_SPLIT_H
 
 #include "lib/request/script.h"
-#include "lib/util/pool.h"
+#include "lib/util/words.h"
 
 /* In the words of split_arguments(), stands for each '$' that was neither escaped nor in single
  * quotes. */

@@ -3,7 +3,7 @@
 #define NODESPEC_HOSTLIST_H
 
 #include "lib/util/errmsg.h"
-#include "lib/util/pool.h"
+#include "lib/util/words.h"
 
 /* The most nodes that Slurm manages. Its parser logs, leaks and skips a longer range. */
 enum { HOSTLIST_MAX_HOSTS = 65536 };

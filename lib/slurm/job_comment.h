@@ -3,6 +3,7 @@
 #define NODESPEC_JOB_COMMENT_H
 
 #include "lib/slurm/job_view.h"
+#include "lib/util/builder.h"
 
 /* Adds nothing if there is nothing to say. */
 void job_comment(const struct job_view *view, struct builder *text);

@@ -3,6 +3,7 @@
 #define NODESPEC_JOB_HOSTS_H
 
 #include "lib/slurm/job_view.h"
+#include "lib/util/builder.h"
 
 struct job_host {
     const char *name;

@@ -3,6 +3,7 @@
 #define NODESPEC_REPORT_H
 
 #include "lib/request/resources.h"
+#include "lib/util/builder.h"
 
 #include <time.h>
 

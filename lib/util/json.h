@@ -2,8 +2,9 @@
 #ifndef NODESPEC_JSON_H
 #define NODESPEC_JSON_H
 
+#include "lib/util/builder.h"
 #include "lib/util/errmsg.h"
-#include "lib/util/pool.h"
+#include "lib/util/words.h"
 
 #include <json-c/json.h>
 #include <stdint.h>

@@ -43,6 +43,25 @@ bool text_number(const char *text, uint64_t *number)
     return true;
 }
 
+uint64_t text_number_or_zero(const char *text)
+{
+    uint64_t number;
+
+    return text && text_number(text, &number) ? number : 0;
+}
+
+const char *text_skip_mark(const char *text)
+{
+    const char *rest = text_after(text, "\xef\xbb\xbf");
+
+    return rest ? rest : text;
+}
+
+bool text_is_utf16(const char *text)
+{
+    return text_after(text, "\xff\xfe") || text_after(text, "\xfe\xff");
+}
+
 char *text_trim(char *text)
 {
     size_t length;

@@ -27,6 +27,14 @@ size_t text_identifier(const char *text);
 /* Reads text made of decimal digits alone. A number past UINT64_MAX reads as UINT64_MAX. */
 bool text_number(const char *text, uint64_t *number);
 
+/* The same, but 0 for any other text, and for NULL. */
+uint64_t text_number_or_zero(const char *text);
+
+/* What follows a UTF-8 byte order mark; all of text if it has none. */
+const char *text_skip_mark(const char *text);
+/* Whether text starts with a UTF-16 byte order mark. */
+bool text_is_utf16(const char *text);
+
 /* These change text in place. */
 char *text_trim(char *text);
 /* For a terminal, a log, XML or JSON: control characters, and bytes that are not UTF-8, become '?'.

@@ -4,6 +4,7 @@
 #define NODESPEC_PROFILE_H
 
 #include "lib/util/json.h"
+#include "lib/util/words.h"
 
 enum { PROFILE_MAX_TEXT = 16384, PROFILE_MAX_THREADS = 32768 };
 

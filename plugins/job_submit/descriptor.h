@@ -4,6 +4,7 @@
 
 #include "lib/plan/record.h"
 #include "lib/slurm/compat.h"
+#include "lib/util/words.h"
 
 /* Replaces a string field with a copy of text, which may be NULL. */
 void descriptor_set(char **field, const char *text);

@@ -106,8 +106,7 @@ static int attach_workers(job_desc_msg_t *job, const char *name, struct policy *
     descriptor_strip(job);
     if (!workers)
         return 0;
-    return native_attach_workers(job, workers, name,
-                                 policy_server(policy) ? policy_server(policy) : inventory->name,
+    return native_attach_workers(job, workers, name, policy_server(policy, inventory->name),
                                  inventory, partition, pool, err);
 }
 

@@ -4,6 +4,7 @@
 
 #include "lib/request/request.h"
 #include "lib/slurm/compat.h"
+#include "lib/util/words.h"
 
 /* sbatch reads #PBS lines too, and gets many wrong. This reads them again, and undoes in the job
  * what the plan will not overwrite. Returns 1 with the request, 0 for a job that is native after

@@ -2,10 +2,10 @@
 
 #include "lib/slurm/compat.h"
 #include "plugins/job_submit/site_threads.h"
+#include "plugins/job_submit/thread.h"
 
 #include <limits.h>
 #include <pthread.h>
-#include <signal.h>
 #include <slurm/spank.h>
 #include <stdlib.h>
 #include <string.h>
@@ -162,22 +162,6 @@ static void *watch(void *first_look)
     return NULL;
 }
 
-static void start_thread(void *(*function)(void *), void *argument, const char *purpose)
-{
-    sigset_t all, before;
-    pthread_t thread;
-    int error;
-
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    error = pthread_create(&thread, NULL, function, argument);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (error)
-        slurm_error("nodespec: no thread to %s: %s; restart slurmctld", purpose, strerror(error));
-    else
-        pthread_detach(thread);
-}
-
 void site_start(const char *folder)
 {
     static struct look first_look;
@@ -188,9 +172,9 @@ void site_start(const char *folder)
     snprintf(site_folder, sizeof site_folder, "%s", folder);
     first_look = look_at_files();
     load(NULL, false);
-    start_thread(watch, &first_look, "follow the policy");
-    start_thread(site_look_up_users, NULL, "look up users");
-    start_thread(site_resume_jobs, NULL, "release the jobs of started queues");
+    thread_start(watch, &first_look, "follow the policy");
+    thread_start(site_look_up_users, NULL, "look up users");
+    thread_start(site_resume_jobs, NULL, "release the jobs of started queues");
 }
 
 struct policy *site_acquire(struct errmsg *err)

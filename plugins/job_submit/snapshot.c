@@ -1,9 +1,9 @@
 #include "plugins/job_submit/snapshot.h"
 
 #include "lib/slurm/cluster.h"
+#include "plugins/job_submit/thread.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <slurm/spank.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -143,20 +143,12 @@ static void *follow(void *unused)
 static int start_thread(void)
 {
     pthread_condattr_t monotonic;
-    sigset_t all, before;
-    pthread_t thread;
-    int error;
 
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
     pthread_cond_init(&wake, &monotonic);
     pthread_condattr_destroy(&monotonic);
-    /* slurmctld waits for its signals in a thread of its own. */
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    error = pthread_create(&thread, NULL, follow, NULL);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return error ? -1 : pthread_detach(thread);
+    return thread_start(follow, NULL, "follow the nodes");
 }
 
 int snapshot_start(void)

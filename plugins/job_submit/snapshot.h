@@ -11,7 +11,7 @@ struct snapshot {
     unsigned holders;
 };
 
-/* The thread is started once and never joined: see -z nodelete in Makefile.inc. */
+/* Starts the thread the first time, and later ends its pause. */
 int snapshot_start(void);
 void snapshot_pause(void);
 

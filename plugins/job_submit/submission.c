@@ -94,10 +94,10 @@ static int complete_output(struct submission *submission, char **field)
     return pattern ? 0 : -1;
 }
 
-static void set_if(char **field, const char *first, const char *second)
+static void set_if(char **field, const char *text)
 {
-    if (first || second)
-        descriptor_set(field, first ? first : second);
+    if (text)
+        descriptor_set(field, text);
 }
 
 static int describe_job(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
@@ -118,12 +118,12 @@ static int describe_job(struct submission *submission, job_desc_msg_t *job, stru
         complete_output(submission, &job->std_err) < 0)
         return errmsg_nomem(err);
     descriptor_set(&job->partition, resolution->record.partition);
-    set_if(&job->account, resolution->request.account, resolution->decision.account);
-    set_if(&job->qos, item[RES_QOS].text, resolution->decision.qos);
-    set_if(&job->reservation, item[RES_ADVRES].text, NULL);
-    set_if(&job->licenses, *licences ? licences : NULL, NULL);
+    set_if(&job->account, resolution->account);
+    set_if(&job->qos, resolution->qos);
+    set_if(&job->reservation, item[RES_ADVRES].text);
+    set_if(&job->licenses, *licences ? licences : NULL);
     /* The real line holds the whole request, and the controller would keep it. */
-    set_if(&job->submit_line, submit_lines[resolution->request.door], NULL);
+    set_if(&job->submit_line, submit_lines[resolution->request.door]);
     if (seconds)
         job->time_limit = seconds < SECONDS_MAX ? (uint32_t)howmany(seconds, 60) : INFINITE;
     resolution->record.queue_stopped &= job->priority != 0;

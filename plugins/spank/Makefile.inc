@@ -6,9 +6,10 @@ plugins_spank_nodespec_la_SOURCES = \
 	plugins/spank/prepare.c plugins/spank/prepare.h \
 	plugins/spank/spank.c \
 	plugins/spank/task.c plugins/spank/task.h \
-	$(SPANK_WORKERS_SOURCES)
-plugins_spank_nodespec_la_LIBADD = lib/libworkers.la lib/libslurmio.la lib/libplan.la \
-	lib/librequest.la lib/libutil.la
+	plugins/spank/workers.c plugins/spank/workers.h \
+	plugins/spank/workers_dsh.c plugins/spank/workers_dsh.h \
+	plugins/spank/workers_mpi.c plugins/spank/workers_mpi.h
+plugins_spank_nodespec_la_LIBADD = $(JOB_LIBS)
 plugins_spank_nodespec_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version \
 	-export-symbols $(top_srcdir)/plugins/spank/exports
 EXTRA_DIST += plugins/spank/exports

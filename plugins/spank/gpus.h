@@ -3,6 +3,7 @@
 #define NODESPEC_GPUS_H
 
 #include "lib/slurm/layout.h"
+#include "lib/util/builder.h"
 
 /* Asks the controller. Call it before the step drops its privileges; gpus_list() reports a failure.
  */

@@ -3,8 +3,8 @@
 #ifndef NODESPEC_JOBFILES_H
 #define NODESPEC_JOBFILES_H
 
+#include "lib/util/builder.h"
 #include "lib/util/errmsg.h"
-#include "lib/util/pool.h"
 
 #include <stdint.h>
 #include <sys/types.h>

@@ -17,13 +17,6 @@ static const char *component_variable(struct task *task, const char *name, long 
     return task_get(task, component < 0 ? name : full);
 }
 
-static bool is_number(const char *text, uint64_t number)
-{
-    uint64_t value;
-
-    return text && text_number(text, &value) && value == number;
-}
-
 /* srun has described its one step in the variables that should describe the job. */
 static int restore_allocation(struct task *task)
 {
@@ -60,7 +53,7 @@ static int read_allocation(struct task *task, uint32_t job, const char *host)
     if (restore_allocation(task) < 0)
         return -1;
     size = task_get(task, "SLURM_HET_SIZE");
-    heterogeneous = size && is_number(component_variable(task, "SLURM_JOB_ID", 0), job);
+    heterogeneous = size && text_number_or_zero(component_variable(task, "SLURM_JOB_ID", 0)) == job;
     if (heterogeneous && (!text_number(size, &count) || count > PLAN_MAX_COMPONENTS))
         return errmsg_set(task->err, STATUS_FAILED,
                           "the job has more than the limit of %d components", PLAN_MAX_COMPONENTS);
@@ -86,12 +79,12 @@ static bool is_step_of_our_job(struct task *task, uint32_t job)
 {
     const char *leader = task_get(task, ENV_JOB), *id;
 
-    if (!leader || is_number(leader, job))
+    if (!leader || text_number_or_zero(leader) == job)
         return leader;
     if (!text_equal(leader, component_variable(task, "SLURM_JOB_ID", 0)))
         return false;
     for (long g = 1; (id = component_variable(task, "SLURM_JOB_ID", g)); g++)
-        if (is_number(id, job))
+        if (text_number_or_zero(id) == job)
             return true;
     return false;
 }

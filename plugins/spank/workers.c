@@ -17,10 +17,7 @@
 
 static uint64_t number_in(struct task *task, const char *name)
 {
-    const char *text = task_get(task, name);
-    uint64_t number = 0;
-
-    return text && text_number(text, &number) ? number : 0;
+    return text_number_or_zero(task_get(task, name));
 }
 
 static void give_default(void *task, const char *name, const char *value)

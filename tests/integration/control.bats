@@ -95,8 +95,8 @@ holds() { echo "$(field job_state) $(field Hold_Types)"; }
     assert_exits 168 resubmit alice qalter -N other -l nodes=3 "$job"
     assert_exits 190 walltime alice qalter -N other -l walltime=2:00:00 "$job"
     assert_exits 168 walltime alice qalter -l walltime=abc "$job"
-    assert_exits 208 'name the elements' alice qalter -W 'depend=afternotokarray:1[]' "$job"
-    assert_exits 208 'no job 999999' alice qalter -W depend=afterok:999999 "$job"
+    assert_exits 208 'not an array' alice qalter -W "depend=afternotokarray:$job" "$job"
+    assert_exits 208 'job 999999 does not exist' alice qalter -W depend=afterok:999999 "$job"
     assert_exits 2 resubmit alice qalter -o new.out "$job"
     assert_exits 159 Unauthorized bob qalter -N other "$job"
     assert_field Job_Name same

@@ -66,6 +66,10 @@ shown() { alice scontrol show job "$job_number"; }
     await_state CANCELLED
     submit alice qsub -W "depend=afternotokarray:$all" <<< :
     await_state COMPLETED
+    some=$(alice qsub -h -t 1-2 <<< 'exit $PBS_ARRAYID')
+    submit alice qsub -h <<< :
+    alice qalter -W "depend=afternotokarray:$some" "$job"
+    assert_match "$(root squeue -h -j "$job_number" -o %E)" '_1.*afternotok:[0-9]+_2'
 }
 
 @test "select gives mpiprocs lines for each chunk, which share nodes unless scattered" {

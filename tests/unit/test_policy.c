@@ -143,7 +143,7 @@ START_TEST(version_1_files_load)
     assert_contains(outcome(policy, &pool, "walltime=2:00:00"),
                     "wide@batch nodes=1:master:ppn=2+4:compute:ppn=2");
     assert_contains(outcome(policy, &pool, "queue=wide user=eve"), "159 queue wide");
-    ck_assert_str_eq(policy_server(policy), "head.example.org");
+    ck_assert_str_eq(policy_server(policy, "cluster"), "head.example.org");
     ck_assert_str_eq(pathmap_apply(policy_pathmap(policy), &pool, "H:\\x", "bob", &err),
                      "/home/bob/x");
     rules = &policy_queue(policy, "short")->rules;

@@ -2,9 +2,10 @@
 #ifndef NODESPEC_UNIT_H
 #define NODESPEC_UNIT_H
 
+#include "lib/util/builder.h"
 #include "lib/util/errmsg.h"
-#include "lib/util/pool.h"
 #include "lib/util/text.h"
+#include "lib/util/words.h"
 
 #include <check.h>
 #include <string.h>
