@@ -1,6 +1,7 @@
 bin_PROGRAMS += commands/nodespec/nodespec
 commands_nodespec_nodespec_SOURCES = \
 	commands/nodespec/doctor.c commands/nodespec/doctor.h \
+	commands/nodespec/doctor_limits.c \
 	commands/nodespec/doctor_policy.c \
 	commands/nodespec/doctor_slurm.c \
 	commands/nodespec/explain.c commands/nodespec/explain.h \

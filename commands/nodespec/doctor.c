@@ -95,8 +95,10 @@ int doctor_main(int argc, char **argv)
         doctor_report(SEVERITY_ERROR, err.text, "run the doctor again");
     doctor_check_plugins(config ? config : &slurm_conf);
     policy = check_policy(draft);
-    if (policy && inventory)
+    if (policy && inventory) {
         components = doctor_check_queues(policy, inventory);
+        doctor_check_limits(config, policy);
+    }
     doctor_check_backfill(config ? config : &slurm_conf, components);
     printf("\nErrors: %u. Warnings: %u.\n", counts[SEVERITY_ERROR], counts[SEVERITY_WARNING]);
     policy_destroy(policy);

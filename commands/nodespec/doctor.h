@@ -20,4 +20,6 @@ void doctor_check_backfill(const slurm_conf_t *config, size_t components);
 /* Returns the most components that any queue's default has. */
 size_t doctor_check_queues(const struct policy *policy, const struct inventory *inventory);
 
+void doctor_check_limits(const slurm_conf_t *config, const struct policy *policy);
+
 #endif

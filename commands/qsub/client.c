@@ -41,8 +41,16 @@ static const struct {
      "qos: there is no such QOS, or it is not yours to use; sacctmgr show qos lists them"},
     {"Invalid account", STATUS_DENIED,
      "-A: the account is not yours, or not open to this queue; sshare -U lists yours"},
+    {"group not permitted", STATUS_DENIED,
+     "-q: the queue's partition is not open to your groups; choose another queue"},
+    {"Required partition not available", STATUS_QUEUE_DISABLED,
+     "-q: the queue's partition takes no jobs now; choose another queue, or submit again later"},
     {"MaxSubmit", STATUS_USER_QUEUE_FULL,
-     "you have as many jobs as the site allows; submit again when some have ended"},
+     "you have as many jobs as the site allows, counting each kind of part as one; submit again "
+     "when some have ended"},
+    {"violates accounting/QOS policy", STATUS_EXCEEDS,
+     "the job is past a limit of its QOS or account; ask for less, as sacctmgr show qos or "
+     "sacctmgr show assoc allows"},
     {"temporarily unable to accept job", STATUS_USER_QUEUE_FULL,
      "Slurm holds as many jobs as it can; submit again later"},
     {"Unable to contact slurm controller", STATUS_FAILED,
@@ -167,13 +175,26 @@ bool client_has_said(const struct client *client, const char *text)
     return false;
 }
 
+/* Slurm names a limit, such as QOSMaxCpuPerJobLimit, on a line of its own. */
+static const char *limit_named(const struct client *client)
+{
+    for (size_t i = 0; i < client->said.count; i++) {
+        const char *error = strstr(client->said.item[i], "error: ");
+        const char *name = error ? error + strlen("error: ") : "";
+
+        if (text_only(name, TEXT_LETTERS))
+            return command_printf(" (Slurm: %.80s)", name);
+    }
+    return "";
+}
+
 static _Noreturn void explain_failure(struct client *client)
 {
     if (!client->answered && client_has_said(client, "Invalid feature specification"))
         command_die(STATUS_FAILED, CLIENT_NO_PLUGIN);
     for (size_t i = 0; i < ARRAY_SIZE(failures); i++)
         if (client_has_said(client, failures[i].said))
-            command_die(failures[i].status, "%s", failures[i].meaning);
+            command_die(failures[i].status, "%s%s", failures[i].meaning, limit_named(client));
     client->answer.notices.count = 0;
     client_pass_on(client);
     exit(client->status);

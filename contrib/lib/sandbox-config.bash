@@ -1,9 +1,9 @@
 # A sandbox's options, and the Slurm configuration that they give.
 # shellcheck disable=SC2034,SC2154 # variables are shared with contrib/sandbox
 
-option_names=(prefix without compute node_groups threads gpus phantoms conf wrappers shared)
+option_names=(prefix without compute node_groups threads gpus phantoms conf wrappers shared services)
 prefix='' policy='' compute=4 threads=1 phantoms=0
-without=() node_groups=() gpus=() conf=() shared=()
+without=() node_groups=() gpus=() conf=() shared=() services=()
 declare -A wrappers=()
 
 # The values that each option takes.
@@ -11,6 +11,7 @@ declare -A option_patterns=(
     [--prefix]=. [--policy]=. [--share]=. [--nodes]=. [--conf]='=' [--without]='^(job_submit|spank)$'
     [--compute]='^[1-9][0-9]*$' [--threads]='^[1-9][0-9]*$' [--phantoms]='^(0|[1-9][0-9]*)$'
     [--gpus]='.=(.+:)?[1-9][0-9]*$' [--wrap]='^(slurmctld|slurmd|slurmstepd)=.'
+    [--service]='^(slurmdbd|backup)$'
 )
 
 read_options() {
@@ -22,6 +23,7 @@ read_options() {
             --share) shared+=("$(realpath -e -- "$2")") ;;
             --policy) policy=$2 ;;
             --without) without+=("$2") ;;
+            --service) services+=("$2") ;;
             --compute) compute=$2 ;;
             --nodes) node_groups+=("$2") ;;
             --threads) threads=$2 ;;
@@ -41,6 +43,10 @@ read_options() {
 
 loads() { # PLUGIN
     [[ $prefix && " ${without[*]} " != *" $1 "* ]]
+}
+
+has_service() { # NAME
+    [[ " ${services[*]} " == *" $1 "* ]]
 }
 
 default_settings() {
@@ -77,6 +83,8 @@ SETTINGS
         echo JobSubmitPlugins=nodespec
     fi
     ((${#gpus[@]} == 0)) || echo GresTypes=gpu
+    ! has_service slurmdbd || printf '%s\n' AccountingStorageType=accounting_storage/slurmdbd AccountingStorageHost=head
+    ! has_service backup || printf '%s\n' SlurmctldHost=backup SlurmctldTimeout=3 CommunicationParameters=NoCtldInAddrAny
     # Phantoms are powered-down cloud nodes, the one kind that the controller never tries to reach.
     ((phantoms == 0)) || printf '%s\n' {Suspend,Resume}Program=/bin/true SuspendTime=100000000 \
         ResumeTimeout=60000 PrivateData=cloud DebugFlags=NO_CONF_HASH

@@ -8,7 +8,7 @@ patience=120
 # log/DAEMON.out. Each daemon has a host name of its own, which its children inherit.
 launch() {
     local name=$1 host=$1
-    [[ $name != slurmctld ]] || host='head'
+    [[ $name != slurmctld && $name != slurmdbd ]] || host='head'
     env --default-signal --chdir "$dir/log" setsid unshare --uts \
         bash -c "hostname \$0 && exec ${wrappers[$2]:-} \"\$@\"" "$host" "/usr/sbin/$2" -D "${@:3}" \
         < /dev/null >> "$dir/log/$name.out" 2>&1 &
@@ -23,11 +23,18 @@ require_alive() { # DAEMON
     ! has_ended "$(pid_of "$1")" || die "$1 has exited:"$'\n'"$(tail -n 15 "$dir/log/$1.out")"
 }
 
+listens() { # FILTER, as for ss
+    [[ $(ss -Hltn "$1") ]]
+}
+
 is_listening() { # DAEMON
-    local port=6817
     require_alive "$1"
-    [[ $1 == slurmctld ]] || port=$(sed -n "s/^NodeName=$1 .* Port=\([0-9]*\) .*/\1/p" /etc/slurm/slurm.conf)
-    [[ $(ss -Hltn "sport = $port") ]]
+    case $1 in
+        slurmctld) listens 'sport = 6817 and not src 127.9.0.1' ;;
+        backup) listens 'sport = 6817 and src 127.9.0.1' ;;
+        slurmdbd) listens 'sport = 6819' ;;
+        *) listens "sport = $(sed -n "s/^NodeName=$1 .* Port=\([0-9]*\) .*/\1/p" /etc/slurm/slurm.conf)" ;;
+    esac
 }
 
 # Slurm's commands retry for seconds on a closed port, so they are not used to find out.
@@ -35,7 +42,11 @@ start_daemon() {
     local file=slurm.conf
     ((phantoms == 0)) || file=phantoms.conf
     case $1 in
-        slurmctld) launch slurmctld slurmctld -f "/etc/slurm/$file" ;;
+        slurmctld | backup)
+            rm -f /run/slurm/state/slurmctld.pid # or it would end the other, which shares the file
+            launch "$1" slurmctld -f "/etc/slurm/$file"
+            ;;
+        slurmdbd) launch slurmdbd slurmdbd ;;
         *) launch "$1" slurmd -N "$1" ;;
     esac
     wait_until $patience is_listening "$1" || die "$1 does not listen; see $dir/log/$1.out"
@@ -56,12 +67,28 @@ start_munge() {
         --seed-file /run/munge/seed --log-file /run/munge/log --num-threads 8
 }
 
+# Only this sandbox's network reaches the database, so it asks for no password.
+start_accounting() {
+    local options=(--no-defaults --user=slurm --datadir=/run/mariadb --innodb-log-file-size=8M)
+    [[ -x /usr/sbin/slurmdbd && -x /usr/sbin/mariadbd ]] || die "install slurmdbd, mariadb-server-core and mariadb-client-core"
+    install -d -o slurm -g slurm /run/mariadb
+    mariadb-install-db "${options[@]}" --force --skip-test-db > "$dir/log/mariadb.out" 2>&1 ||
+        die "MariaDB cannot make its tables:"$'\n'"$(head "$dir/log/mariadb.out")"
+    mariadbd "${options[@]}" --skip-grant-tables --socket=/run/mariadb/socket < /dev/null >> "$dir/log/mariadb.out" 2>&1 &
+    wait_until $patience listens 'sport = 3306' || die "MariaDB does not listen:"$'\n'"$(tail "$dir/log/mariadb.out")"
+    printf '%s\n' DbdHost=head SlurmUser=slurm PidFile=/run/mariadb/slurmdbd.pid StorageHost=127.0.0.1 \
+        StorageType=accounting_storage/mysql | install -m 600 -o slurm /dev/stdin /etc/slurm/slurmdbd.conf
+    start_daemon slurmdbd
+}
+
 start_cluster() {
     local node
     start_munge
     install -d -o slurm -g slurm /run/slurm/state "$dir/log"
     install -m 644 -o slurm -g slurm /dev/null "$dir/log/slurmctld.log"
+    ! has_service slurmdbd || start_accounting
     start_daemon slurmctld
+    ! has_service backup || start_daemon backup
     while read -r node; do
         mkdir -p "/run/slurm/$node/spool"
         mkdir -m 1777 "/run/slurm/$node/tmp"
@@ -81,7 +108,7 @@ crash_host() { # PID
 
 control_daemon() { # start|stop|crash DAEMON
     local pid
-    [[ -e /run/slurm/$2.pid ]] || die "'$2' is neither slurmctld nor a node with a slurmd"
+    [[ -e /run/slurm/$2.pid ]] || die "'$2' is not slurmctld, a service, or a node with a slurmd"
     pid=$(pid_of "$2")
     if [[ $1 == start ]]; then
         has_ended "$pid" || die "$2 is running already"

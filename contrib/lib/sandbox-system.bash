@@ -83,7 +83,7 @@ build_system() {
     build_network
     build_folders "$checkout" "$dir" "${shared[@]}"
     printf '%s: files\n' passwd group hosts | override /etc/nsswitch.conf
-    override /etc/hosts <<< '127.0.0.1 localhost head'
+    override /etc/hosts <<< $'127.0.0.1 localhost head\n127.9.0.1 backup'
     build_users
     mount --bind "$dir/etc" /etc/slurm
     # Debian's /etc/profile sets PATH afresh in a login shell, such as a job's.

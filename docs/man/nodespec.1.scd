@@ -72,6 +72,8 @@ host. It exits with 1 if it finds an error; warnings pass. It checks:
 - that each queue's routes lead somewhere and its defaults can run
 - that a partition or QOS backs each maximum and access list; it does not read
   the limits of a QOS
+- that each queue's QOS exists, and that Slurm refuses a job past the limits of a
+  QOS, account or partition, where by default it would wait for ever
 - the backfill settings, on which jobs of unlike chunks depend
 
 *--policy* _file_

@@ -17,8 +17,6 @@
 /* With it, qsub passes each of salloc's variables behind this prefix, as srun changes the real
  * ones. */
 #define ENV_START_SAVED ENV_START "_"
-/* Present if the job has GPUs, whose numbers the SPANK plugin then fetches. */
-#define ENV_GPUS ENV_PREFIX "GPUS"
 /* Where we give NAME a default, ENV_DEFAULT NAME holds the same value. While the two agree the
  * value is ours to replace; once they differ it is the user's. */
 #define ENV_DEFAULT ENV_PREFIX "DEFAULT_"

@@ -35,6 +35,9 @@ typedef hostlist_t slurm_hosts;
 #define GRES_PREFIX "gres:"
 #endif
 
+/* A bit of accounting_storage_enforce, which only the private headers name. */
+#define ENFORCES_LIMITS 2
+
 /* Every release exports these, and declares them only in its private headers. Slurm frees the
  * strings in a job descriptor, so they must come from its allocator, which never returns NULL. */
 extern slurm_conf_t slurm_conf;

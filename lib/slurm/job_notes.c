@@ -1,9 +1,12 @@
 #include "lib/slurm/job_notes.h"
 
 #include "lib/request/units.h"
+#include "lib/slurm/compat.h"
 #include "lib/util/json.h"
+#include "lib/util/text.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #define MARK "nodespec="
 
@@ -50,4 +53,28 @@ char *job_notes_write(struct pool *pool, const char *comment, const struct job_n
     if (strcmp(text, "{}") == 0)
         return pool_strndup(pool, own, length);
     return pool_printf(pool, "%.*s%s" MARK "%s", (int)length, own, length ? " " : "", text);
+}
+
+const char *job_notes_queue(const struct job_notes *notes, const struct record *record,
+                            const char *partition)
+{
+    if (notes->queue && text_equal(notes->partition, partition))
+        return notes->queue;
+    if (record && text_equal(record->partition, partition))
+        return record->queue;
+    return partition ? partition : "";
+}
+
+uint64_t job_notes_walltime(const struct job_notes *notes, const struct record *record,
+                            uint32_t minutes)
+{
+    const uint64_t asked[] = {notes->walltime,
+                              record ? record->resources.item[RES_WALLTIME].amount : 0};
+
+    if (minutes == INFINITE || minutes == NO_VAL)
+        return 0;
+    for (size_t i = 0; i < ARRAY_SIZE(asked); i++)
+        if (asked[i] && howmany(asked[i], 60) == minutes)
+            return asked[i];
+    return (uint64_t)minutes * 60;
 }

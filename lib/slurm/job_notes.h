@@ -1,10 +1,10 @@
 /* job_notes.h: what qalter, qmove and qhold changed and Slurm has no field for. The notes follow
- * the user's own text in the job's comment. The owner can write anything there, so only commands
- * read them, never the plugins. Later releases must read them: add keys, and change none. */
+ * the user's own text in the job's comment. The owner can write anything there, so they decide
+ * only what is shown. Later releases must read them: add keys, and change none. */
 #ifndef NODESPEC_JOB_NOTES_H
 #define NODESPEC_JOB_NOTES_H
 
-#include "lib/util/pool.h"
+#include "lib/plan/record.h"
 
 #include <stdint.h>
 
@@ -20,5 +20,12 @@ struct job_notes {
 struct job_notes job_notes_read(struct pool *pool, const char *comment);
 /* The comment with these notes in place of its old ones. NULL if memory runs out. */
 char *job_notes_write(struct pool *pool, const char *comment, const struct job_notes *notes);
+
+/* These two say what holds now, given what Slurm has. record is NULL for a native job. */
+const char *job_notes_queue(const struct job_notes *notes, const struct record *record,
+                            const char *partition);
+/* Seconds; 0 if there is no limit. */
+uint64_t job_notes_walltime(const struct job_notes *notes, const struct record *record,
+                            uint32_t minutes);
 
 #endif

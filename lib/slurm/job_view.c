@@ -115,13 +115,7 @@ static uint32_t base_state(const slurm_job_info_t *info)
 
 static const char *queue_of(const struct job_view *view)
 {
-    const char *partition = view->info->partition ? view->info->partition : "";
-
-    if (view->notes.queue && text_equal(view->notes.partition, partition))
-        return view->notes.queue;
-    if (view->head && text_equal(view->head->partition, partition))
-        return view->head->queue;
-    return partition;
+    return job_notes_queue(&view->notes, view->head, view->info->partition);
 }
 
 bool job_in_stopped_queue(const struct job_view *view)
@@ -230,18 +224,7 @@ const char *job_group(const struct job_view *view)
 
 uint64_t job_walltime(const struct job_view *view)
 {
-    const struct record *record = job_record(view);
-    uint64_t minutes = view->info->time_limit;
-    uint64_t asked[] = {view->notes.walltime,
-                        record ? record->resources.item[RES_WALLTIME].amount : 0};
-
-    if (minutes == INFINITE || minutes == NO_VAL)
-        return 0;
-    for (size_t i = 0; i < ARRAY_SIZE(asked); i++) {
-        if (asked[i] && (asked[i] + 59) / 60 == minutes)
-            return asked[i];
-    }
-    return minutes * 60;
+    return job_notes_walltime(&view->notes, job_record(view), view->info->time_limit);
 }
 
 uint64_t job_elapsed(const struct job_view *view)

@@ -185,18 +185,14 @@ void descriptor_tell_srun(job_desc_msg_t *job, const struct geometry *geometry)
     set_count(job, "SLURM_CPUS_PER_TASK", geometry->cpus_per_task);
 }
 
-int descriptor_record_variables(const struct record *record, struct pool *pool,
-                                struct words *variables, struct errmsg *err)
+int descriptor_record_variable(const struct record *record, struct pool *pool,
+                               struct words *variables, struct errmsg *err)
 {
     const char *text = record_for_node(record, pool, err);
-    bool gpus = false;
 
     if (!text)
         return -1;
-    for (size_t i = 0; i < record->extent_count; i++)
-        gpus |= record->extents[i].gpus > 0;
-    if (words_add(variables, pool, pool_printf(pool, RECORD_VARIABLE "=%s", text)) < 0 ||
-        (gpus && words_add(variables, pool, ENV_GPUS "=1") < 0))
+    if (words_add(variables, pool, pool_printf(pool, RECORD_VARIABLE "=%s", text)) < 0)
         return errmsg_nomem(err);
     return 0;
 }
@@ -207,7 +203,7 @@ int descriptor_attach_record(job_desc_msg_t *job, const struct record *record, s
     const char *comment = record_for_comment(record, job->admin_comment, pool, err);
     struct words variables = {0};
 
-    if (!comment || descriptor_record_variables(record, pool, &variables, err) < 0)
+    if (!comment || descriptor_record_variable(record, pool, &variables, err) < 0)
         return -1;
     descriptor_set(&job->admin_comment, comment);
     descriptor_put_variables(job, &variables);

@@ -167,7 +167,7 @@ static int accept_job(struct submission *submission, job_desc_msg_t *job, struct
     if (job->script)
         return 0;
     answer->variables = resolution->decision.variables;
-    return descriptor_record_variables(&resolution->record, pool, &answer->variables, err);
+    return descriptor_record_variable(&resolution->record, pool, &answer->variables, err);
 }
 
 /* We can correct the variables of one component in a batch job; for the rest the client must. */

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <slurm/spank.h>
 #include <string.h>
 
 int thread_start(void *(*function)(void *), void *argument, const char *purpose)

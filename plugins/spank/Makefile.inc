@@ -1,5 +1,6 @@
 plugin_LTLIBRARIES += plugins/spank_nodespec.la
 plugins_spank_nodespec_la_SOURCES = \
+	plugins/spank/controller.c plugins/spank/controller.h \
 	plugins/spank/gpus.c plugins/spank/gpus.h \
 	plugins/spank/jobfiles.c plugins/spank/jobfiles.h \
 	plugins/spank/pbs.c plugins/spank/pbs.h \

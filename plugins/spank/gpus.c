@@ -1,25 +1,11 @@
 #include "plugins/spank/gpus.h"
 
-#include "lib/slurm/compat.h"
 #include "lib/slurm/hostlist.h"
 #include "lib/util/text.h"
+#include "plugins/spank/controller.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-static job_info_msg_t *components;
-static uint32_t job_id;
-static int fetch_error;
-
-void gpus_fetch(uint32_t job)
-{
-    job_id = job;
-    if (slurm_load_job(&components, job, SHOW_DETAIL | SHOW_ALL) != SLURM_SUCCESS) {
-        components = NULL;
-        fetch_error = errno;
-    }
-}
 
 /* detail is like "gpu:a100:2(IDX:0,2),gpu:k80:1(IDX:3-3)". Returns how many are still wanted. */
 static uint32_t add_lines(const char *detail, const char *host, uint32_t wanted,
@@ -47,12 +33,11 @@ static uint32_t add_lines(const char *detail, const char *host, uint32_t wanted,
 static int find_details(struct pool *pool, const struct layout *layout, const char **details,
                         struct errmsg *err)
 {
-    for (uint32_t c = 0; c < components->record_count; c++) {
-        const slurm_job_info_t *job = &components->job_array[c];
+    const slurm_job_info_t *job;
+
+    for (size_t c = 0; (job = controller_component(c)); c++) {
         struct words hosts = {0};
 
-        if (job->job_id != job_id && job->het_job_id != job_id)
-            continue; /* another element of the array */
         if (job->gres_detail_cnt && job->nodes &&
             hostlist_expand(pool, job->nodes, &hosts, err) < 0)
             return -1;
@@ -73,16 +58,16 @@ int gpus_list(struct pool *pool, const struct layout *layout, struct builder *li
 
     if (!details)
         return errmsg_nomem(err);
-    if (components && find_details(pool, layout, details, err) < 0)
+    if (find_details(pool, layout, details, err) < 0)
         return -1;
     for (size_t i = 0; i < layout->count; i++) {
         const struct layout_node *node = &layout->nodes[i];
 
-        if (node->gpus && !components)
+        if (node->gpus && !controller_component(0))
             return errmsg_set(
                 err, STATUS_FAILED,
                 "cannot ask the controller which GPUs the job has: %s; submit it again",
-                slurm_strerror(fetch_error));
+                controller_failure());
         if (add_lines(details[i], node->host, node->gpus, lines))
             return errmsg_set(err, STATUS_FAILED,
                               "Slurm names fewer than the %u GPUs asked for on %s; an admin should "

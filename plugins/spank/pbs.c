@@ -2,8 +2,9 @@
 
 #include "lib/request/environment.h"
 #include "lib/request/jobid.h"
-#include "lib/slurm/compat.h"
+#include "lib/slurm/job_notes.h"
 #include "lib/util/text.h"
+#include "plugins/spank/controller.h"
 #include "plugins/spank/gpus.h"
 #include "plugins/spank/jobfiles.h"
 
@@ -46,7 +47,9 @@ static int write_files(struct task *task)
 
 static void set_identity(struct task *task)
 {
-    const char *name = task_get(task, "SLURM_JOB_NAME"), *server = task->record.server;
+    const slurm_job_info_t *job = controller_component(0);
+    const char *name = job ? job->name : task_get(task, "SLURM_JOB_NAME");
+    const char *server = task->record.server;
     struct jobid id = {.index = NO_VAL};
     char text[JOBID_TEXT_SIZE];
 
@@ -88,27 +91,38 @@ static void set_origins(struct task *task)
     copy_variable(task, "PBS_O_WORKDIR", "SLURM_SUBMIT_DIR");
 }
 
+/* As qstat shows them. If the controller did not answer, they are as at submission. */
+static void set_queue_and_walltime(struct task *task)
+{
+    const slurm_job_info_t *job = controller_component(0);
+    const struct record *record = &task->record;
+    struct job_notes notes = job_notes_read(&task->pool, job ? job->comment : NULL);
+    uint64_t seconds = job ? job_notes_walltime(&notes, record, job->time_limit)
+                           : record->resources.item[RES_WALLTIME].amount;
+
+    task_set(task, "PBS_QUEUE", "%s",
+             job_notes_queue(&notes, record, task_get(task, "SLURM_JOB_PARTITION")));
+    if (seconds)
+        task_set(task, "PBS_WALLTIME", "%" PRIu64, seconds);
+}
+
 static void set_variables(struct task *task)
 {
     const struct record *record = &task->record;
-    const char *partition = task_get(task, "SLURM_JOB_PARTITION");
 
     set_identity(task);
     set_origins(task);
+    set_queue_and_walltime(task);
     task_set(task, "PBS_ENVIRONMENT",
              record->attributes.text[ATTR_INTERACTIVE] ? "PBS_INTERACTIVE" : "PBS_BATCH");
     task_set(task, "PBS_VERSION", "TORQUE-" TORQUE_VERSION);
     task_set(task, "PBS_O_SERVER", "%s", record->server);
     task_set(task, "PBS_O_QUEUE", "%s", record->first_queue ? record->first_queue : record->queue);
-    task_set(task, "PBS_QUEUE", "%s",
-             partition && !text_equal(partition, record->partition) ? partition : record->queue);
     task_set(task, "PBS_NP", "%" PRIu64, task->layout.ranks);
     task_set(task, "PBS_NUM_NODES", "%zu", task->layout.count);
     task_set(task, "PBS_NUM_PPN", "%u", task->layout.nodes[0].ranks);
     task_set(task, "PBS_VNODENUM", "0");
     task_set(task, "PBS_TASKNUM", "1");
-    if (record->resources.item[RES_WALLTIME].text)
-        task_set(task, "PBS_WALLTIME", "%" PRIu64, record->resources.item[RES_WALLTIME].amount);
 }
 
 /* A floating unit is one task to the scheduler, which so keeps it on one node. A bare srun should

@@ -70,7 +70,6 @@ static int read_allocation(struct task *task, uint32_t job, const char *host)
         return errmsg_nomem(task->err);
     task_set(task, LAYOUT_VARIABLE, "%s", layout);
     task_set(task, ENV_JOB, "%u", job);
-    spank_unsetenv(task->spank, ENV_GPUS);
     return 0;
 }
 

@@ -6,7 +6,7 @@
 #include "lib/request/environment.h"
 #include "lib/slurm/compat.h"
 #include "lib/util/text.h"
-#include "plugins/spank/gpus.h"
+#include "plugins/spank/controller.h"
 #include "plugins/spank/jobfiles.h"
 #include "plugins/spank/prepare.h"
 
@@ -96,8 +96,8 @@ int slurm_spank_init_post_opt(spank_t spank, int count, char **arguments)
     if (is_first_step && folder)
         jobfiles_create(folder, number_of(spank, S_JOB_ID), step, number_of(spank, S_JOB_UID));
     /* Not in a later hook: 24.11 holds its authentication lock while it acts as the user. */
-    if (is_first_step && has_variable(spank, ENV_GPUS))
-        gpus_fetch(number_of(spank, S_JOB_ID));
+    if (is_first_step)
+        controller_ask(number_of(spank, S_JOB_ID));
     return ESPANK_SUCCESS;
 }
 

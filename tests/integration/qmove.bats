@@ -67,3 +67,17 @@ LUA
     await_job "$job"
     assert_equal "$(< job.out)" 'small m1:2 c1:3 c2:3'
 }
+
+@test "a job starts with the name, walltime and queue that it was given while it waited" {
+    local shape
+    job_script <<< 'echo $PBS_JOBNAME $PBS_WALLTIME $PBS_QUEUE $PBS_O_QUEUE'
+    for shape in '-l nodes=1:master+1:compute:ppn=2' '-t 4'; do
+        # shellcheck disable=SC2086
+        submit alice qsub -h -N before -l walltime=40:00 $shape job.sh
+        alice qalter -N after -l walltime=10:30 "$job"
+        alice qmove short "$job"
+        alice qrls "$job"
+        await_job
+        assert_match "$(< job.out)" '^after(-4)? 630 short batch$'
+    done
+}
