@@ -64,6 +64,21 @@ static size_t check_default_job(const struct patient *patient)
     return plan.count;
 }
 
+/* Torque shares a node among jobs that name no memory. Slurm would give the first all of it. */
+static void check_default_memory(const struct patient *patient)
+{
+    const struct partition *partition = patient->partition;
+    struct resources defaults = {0};
+
+    queue_fill_defaults(patient->queue, patient->server, &defaults);
+    if (partition->counts_memory && !partition->default_memory.mb && !partition->exclusive &&
+        !resources_have_memory(&defaults))
+        report(patient, SEVERITY_WARNING,
+               "a job that names no memory takes all of its nodes' memory, so none shares them",
+               command_printf("set DefMemPerCPU on partition %s, or give the queue a default pmem",
+                              partition->name));
+}
+
 static void check_ranges(const struct patient *patient)
 {
     for (enum resource_id id = 0; id < RES_COUNT; id++) {
@@ -175,6 +190,7 @@ static size_t check_queue(struct patient *patient)
         return 0;
     }
     check_ranges(patient);
+    check_default_memory(patient);
     check_walltime(patient);
     check_other_limits(patient);
     check_lists(patient);

@@ -70,6 +70,7 @@ host. It exits with 1 if it finds an error; warnings pass. It checks:
 - that both plugins are loaded, ours last, and built for this Slurm
 - that the policy loads, and that only administrators can write it
 - that each queue's routes lead somewhere and its defaults can run
+- that a job which names no memory does not take a whole node's
 - that a partition or QOS backs each maximum and access list; it does not read
   the limits of a QOS
 - that each queue's QOS exists, and that Slurm refuses a job past the limits of a

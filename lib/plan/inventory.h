@@ -31,6 +31,7 @@ struct partition {
     bool is_reservation; /* no partition, but the nodes of a reservation; these come last in a list
                           */
     bool exclusive;      /* every job gets whole nodes */
+    bool counts_memory;  /* Slurm hands memory out, as it does CPUs */
     uint32_t min_nodes, max_nodes, max_cpus_per_node;
     uint64_t max_seconds;
     struct memory_rule default_memory, max_memory;

@@ -117,13 +117,14 @@ static int partition_facts(struct snapshot *snapshot, const partition_info_t *in
         .name = info->name,
         .is_default = info->flags & PART_FLAG_DEFAULT,
         .exclusive = info->max_share == 0 || text_equal(config->select_type, "select/linear"),
+        .counts_memory = config->select_type_param & CR_MEMORY,
         .min_nodes = limit_of(info->min_nodes),
         .max_nodes = limit_of(info->max_nodes),
         .max_cpus_per_node = limit_of(info->max_cpus_per_node),
         .max_seconds = 60 * (uint64_t)limit_of(info->max_time),
         .max_memory = memory_rule(info->max_mem_per_cpu, config->max_mem_per_cpu),
     };
-    if (config->select_type_param & CR_MEMORY)
+    if (partition->counts_memory)
         partition->default_memory = memory_rule(info->def_mem_per_cpu, config->def_mem_per_cpu);
     return list_nodes(snapshot, info->node_inx, partition);
 }

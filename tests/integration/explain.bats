@@ -97,14 +97,14 @@ LUA
 }
 
 @test "the doctor finds the faults of slurm.conf" {
-    sed -i 's/^JobSubmitPlugins=.*/&,all_partitions/; s/bf_interval=1/bf_max_job_user=2/' \
+    sed -i 's/^JobSubmitPlugins=.*/&,all_partitions/; s/bf_interval=1/bf_max_job_user=2/; /^DefMemPerCPU/d' \
         "$SANDBOX/etc/slurm.conf"
     : > "$SANDBOX/etc/plugstack.conf"
     sandbox stop slurmctld
     sandbox start slurmctld
     run -1 root nodespec doctor
     for finding in 'JobSubmitPlugins=all_partitions,nodespec' 'does not load spank_nodespec.so' \
-        'bf_interval is 30 s' 'bf_max_job_user=2 counts components'; do
+        'bf_interval is 30 s' 'bf_max_job_user=2 counts components' 'set DefMemPerCPU on partition batch'; do
         assert_match "$output" "$finding"
     done
 }
