@@ -104,8 +104,8 @@ json_object *json_put(struct json_work *work, json_object *parent, const char *k
                       json_object *value)
 {
     if (parent && value &&
-        (key ? json_object_object_add(parent, key, value) : json_object_array_add(parent, value)) ==
-            0)
+        (key ? json_object_object_add_ex(parent, key, value, JSON_C_OBJECT_KEY_IS_CONSTANT)
+             : json_object_array_add(parent, value)) == 0)
         return value;
     json_object_put(value);
     work->failed = true;

@@ -33,7 +33,8 @@ const char *json_as_string(struct json_work *work, json_object *value);
 size_t json_length(json_object *array); /* 0 for NULL */
 
 /* Adds a new value to an object, or with a NULL key to an array, and returns it borrowed. It takes
- * over the value even on failure. A NULL parent or value is a fault, and gives NULL. */
+ * over the value even on failure. A NULL parent or value is a fault, and gives NULL. The key is
+ * not copied, so it must last until the object is written. */
 json_object *json_put(struct json_work *work, json_object *parent, const char *key,
                       json_object *value);
 /* These leave out NULL and 0, which is what the readers give for a missing key. */

@@ -6,25 +6,57 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-/* One allocation for each object, so that sanitizers still see every overrun. */
+/* Slurm gives each request a new thread, in which malloc() is slow, so small objects share blocks.
+ * Under AddressSanitizer each has its own: it then sees every overrun, and tests can fail each. */
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define SHARED_BYTES 0
+#endif
+#endif
+#ifdef __SANITIZE_ADDRESS__
+#define SHARED_BYTES 0
+#endif
+#ifndef SHARED_BYTES
+#define SHARED_BYTES 2000
+#endif
+
 struct pool_block {
     struct pool_block *next;
     max_align_t data[];
 };
 
-void *pool_array(struct pool *pool, size_t count, size_t size)
+static void *add_block(struct pool *pool, size_t bytes)
 {
-    struct pool_block *block;
+    struct pool_block *block = calloc(1, sizeof *block + bytes);
 
-    if (size && count > (SIZE_MAX - sizeof *block) / size)
-        return NULL;
-    block = calloc(1, sizeof *block + count * size);
     if (!block)
         return NULL;
     block->next = pool->blocks;
     pool->blocks = block;
     return block->data;
+}
+
+void *pool_array(struct pool *pool, size_t count, size_t size)
+{
+    size_t bytes;
+
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
+        return NULL;
+    if (bytes + 1 > SHARED_BYTES / 2)
+        return add_block(pool, bytes);
+    bytes = roundup(MAX(bytes, 1), _Alignof(max_align_t));
+    if (bytes > pool->left) {
+        char *shared = add_block(pool, SHARED_BYTES);
+
+        if (!shared)
+            return NULL;
+        pool->shared = shared;
+        pool->left = SHARED_BYTES;
+    }
+    pool->left -= bytes;
+    return pool->shared + pool->left;
 }
 
 char *pool_strndup(struct pool *pool, const char *text, size_t length)
@@ -49,6 +81,7 @@ void pool_release(struct pool *pool)
         pool->blocks = block->next;
         free(block);
     }
+    pool->left = 0;
 }
 
 char *pool_printf(struct pool *pool, const char *format, ...)

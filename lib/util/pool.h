@@ -8,6 +8,8 @@
 /* Starts as {0}. Not for use by two threads at once. */
 struct pool {
     struct pool_block *blocks;
+    char *shared; /* the block that small objects come from */
+    size_t left;  /* bytes at its start */
 };
 
 /* Each returns NULL when memory runs out. pool_array() gives zeroed memory. */

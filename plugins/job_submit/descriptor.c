@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { SHORT_RECORD = 1000 };
+
 void descriptor_set(char **field, const char *text)
 {
     char *old = *field;
@@ -47,19 +49,24 @@ static void compact(char **entries, uint32_t *count)
 static void put_variable(job_desc_msg_t *job, const char *name, size_t length, const char *value)
 {
     size_t size = value ? length + strlen(value) + 2 : 0;
+    bool found = false;
 
     if (!job->environment)
         return;
-    for (uint32_t i = 0; i < job->env_size; i++)
-        if (job->environment[i] && strncmp(job->environment[i], name, length) == 0 &&
-            job->environment[i][length] == '=')
-            descriptor_set(&job->environment[i], NULL);
-    compact(job->environment, &job->env_size);
+    for (char **entry = job->environment; entry < job->environment + job->env_size; entry++) {
+        if (*entry && **entry == *name && strncmp(*entry, name, length) == 0 &&
+            (*entry)[length] == '=') {
+            descriptor_set(entry, NULL);
+            found = true;
+        }
+    }
+    if (found)
+        compact(job->environment, &job->env_size);
     if (!value)
         return;
     job->environment = resize(job->environment, (size_t)job->env_size + 2, sizeof(char *));
     job->environment[job->env_size] = resize(NULL, size, 1);
-    snprintf(job->environment[job->env_size++], size, "%.*s=%s", (int)length, name, value);
+    stpcpy(mempcpy(mempcpy(job->environment[job->env_size++], name, length), "=", 1), value);
     job->environment[job->env_size] = NULL;
 }
 
@@ -185,27 +192,18 @@ void descriptor_tell_srun(job_desc_msg_t *job, const struct geometry *geometry)
     set_count(job, "SLURM_CPUS_PER_TASK", geometry->cpus_per_task);
 }
 
-int descriptor_record_variable(const struct record *record, struct pool *pool,
-                               struct words *variables, struct errmsg *err)
-{
-    const char *text = record_for_node(record, pool, err);
-
-    if (!text)
-        return -1;
-    if (words_add(variables, pool, pool_printf(pool, RECORD_VARIABLE "=%s", text)) < 0)
-        return errmsg_nomem(err);
-    return 0;
-}
-
-int descriptor_attach_record(job_desc_msg_t *job, const struct record *record, struct pool *pool,
-                             struct errmsg *err)
+const char *descriptor_attach_record(job_desc_msg_t *job, const struct record *record,
+                                     struct pool *pool, struct errmsg *err)
 {
     const char *comment = record_for_comment(record, job->admin_comment, pool, err);
-    struct words variables = {0};
+    const char *text = record_in_comment(comment);
 
-    if (!comment || descriptor_record_variable(record, pool, &variables, err) < 0)
-        return -1;
+    /* Most are short and have no order to lose, so one text serves for both. */
+    if (text && (record->order_count || strlen(text) > SHORT_RECORD))
+        text = record_for_node(record, pool, err);
+    if (!text)
+        return NULL;
     descriptor_set(&job->admin_comment, comment);
-    descriptor_put_variables(job, &variables);
-    return 0;
+    descriptor_setenv(job, RECORD_VARIABLE, text);
+    return text;
 }

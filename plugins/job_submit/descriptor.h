@@ -24,12 +24,10 @@ void descriptor_shape(job_desc_msg_t *job, const struct component *component, en
 /* Sets the variables from which srun takes its counts in a job of one component. */
 void descriptor_tell_srun(job_desc_msg_t *job, const struct geometry *geometry);
 
-/* Adds the variable that carries a record to the SPANK plugin, as NAME=value. */
-int descriptor_record_variable(const struct record *record, struct pool *pool,
-                               struct words *variables, struct errmsg *err);
 void descriptor_put_variables(job_desc_msg_t *job, const struct words *variables);
-/* Puts the record in admin_comment and in the job's variables. */
-int descriptor_attach_record(job_desc_msg_t *job, const struct record *record, struct pool *pool,
-                             struct errmsg *err);
+/* Puts the record in admin_comment and in the job's variables. Returns the variable's value, in the
+ * pool; on failure returns NULL and fills err. */
+const char *descriptor_attach_record(job_desc_msg_t *job, const struct record *record,
+                                     struct pool *pool, struct errmsg *err);
 
 #endif

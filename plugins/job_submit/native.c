@@ -57,5 +57,5 @@ int native_attach_workers(job_desc_msg_t *job, const char *workers, bool asked, 
                      : 0;
     if (asked && settle_shape(job, inventory, partition, err) < 0)
         return -1;
-    return descriptor_attach_record(job, &record, pool, err);
+    return descriptor_attach_record(job, &record, pool, err) ? 0 : -1;
 }

@@ -145,11 +145,12 @@ static int accept_job(struct submission *submission, job_desc_msg_t *job, struct
     struct resolution *resolution = &submission->resolution;
     struct answer *answer = &submission->answer;
     struct pool *pool = &submission->pool;
+    const char *record;
 
     shape_next(submission, job);
     if (describe_job(submission, job, err) < 0 ||
-        descriptor_attach_record(job, &resolution->record, pool, err) < 0 ||
-        remember_leader(submission, job, err) < 0)
+        !(record = descriptor_attach_record(job, &resolution->record, pool, err)) ||
+        (resolution->plan.count > 1 && remember_leader(submission, job, err) < 0))
         return -1;
     descriptor_put_variables(job, &resolution->decision.variables);
     /* sbatch --export-file loses this one. */
@@ -167,7 +168,9 @@ static int accept_job(struct submission *submission, job_desc_msg_t *job, struct
     if (job->script)
         return 0;
     answer->variables = resolution->decision.variables;
-    return descriptor_record_variable(&resolution->record, pool, &answer->variables, err);
+    return words_add(&answer->variables, pool, pool_printf(pool, RECORD_VARIABLE "=%s", record)) < 0
+               ? errmsg_nomem(err)
+               : 0;
 }
 
 /* We can correct the variables of one component in a batch job; for the rest the client must. */

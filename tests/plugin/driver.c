@@ -23,10 +23,11 @@
 
 void slurm_free_job_desc_msg(job_desc_msg_t *job);
 
-enum { VARIABLES = 40, MAX_TRIES = 5000, PAUSE_MICROSECONDS = 2000 };
+enum { VARIABLES = 40, SBATCH_VARIABLES = 4, MAX_TRIES = 5000, PAUSE_MICROSECONDS = 2000 };
 
 static int (*job_submit)(job_desc_msg_t *, uint32_t, char **);
 static struct request request;
+static const char *first_option; /* encoded once: the clients' work is not what is measured */
 static bool native;
 static size_t calls;
 static double *times;
@@ -39,11 +40,30 @@ static void *slurm_array(size_t count, size_t size)
     return slurm_xrecalloc(&memory, count, size, true, false, __FILE__, __LINE__, __func__);
 }
 
+static const char *as_option(struct pool *pool, const struct question *question)
+{
+    struct errmsg err;
+
+    return pool_printf(pool, ENV_OPTION "nodespec_request=%s",
+                       question_encode(question, pool, &err));
+}
+
+/* What sbatch -N1 -n1 --ntasks-per-node=1 -t 60 adds, as the plugin does for nodes=1. */
+static void make_native(job_desc_msg_t *job)
+{
+    static const char *const variables[SBATCH_VARIABLES] = {
+        "SLURM_JOB_NAME=job", "SLURM_NTASKS=1", "SLURM_NPROCS=1", "SLURM_NTASKS_PER_NODE=1"};
+
+    job->min_nodes = job->max_nodes = job->num_tasks = job->ntasks_per_node = 1;
+    job->time_limit = 60;
+    for (size_t i = 0; i < SBATCH_VARIABLES; i++)
+        job->environment[job->env_size++] = slurm_xstrdup(variables[i]);
+}
+
 static job_desc_msg_t *make_job(struct pool *pool, const struct question *question,
                                 const struct geometry *shape, uint32_t offset)
 {
     job_desc_msg_t *job = slurm_array(1, sizeof *job);
-    struct errmsg err;
 
     slurm_init_job_desc_msg(job);
     job->user_id = getuid();
@@ -54,15 +74,17 @@ static job_desc_msg_t *make_job(struct pool *pool, const struct question *questi
     job->name = slurm_xstrdup("job");
     job->std_out = slurm_xstrdup("/home/user/job.o%j");
     job->script = offset ? NULL : slurm_xstrdup("#!/bin/sh\n#SBATCH -n1\ntrue\n");
-    job->environment = slurm_array(VARIABLES + 1, sizeof(char *));
+    job->environment = slurm_array(VARIABLES + SBATCH_VARIABLES + 1, sizeof(char *));
     for (; job->env_size < VARIABLES; job->env_size++)
         job->environment[job->env_size] = slurm_xstrdup(
             pool_printf(pool, "%c_%u=value", 'A' + job->env_size % 26, job->env_size));
-    if (native)
+    if (native) {
+        make_native(job);
         return job;
+    }
     job->spank_job_env = slurm_array(2, sizeof(char *));
     job->spank_job_env[job->spank_job_env_size++] = slurm_xstrdup(
-        pool_printf(pool, ENV_OPTION "nodespec_request=%s", question_encode(question, pool, &err)));
+        question->since || question->components ? as_option(pool, question) : first_option);
     if (shape) {
         job->min_nodes = shape[offset].nodes;
         job->num_tasks = shape[offset].tasks;
@@ -78,8 +100,7 @@ static int send_to_controller(job_desc_msg_t *job, uint32_t user, char **message
     int result = slurm_submit_batch_job(job, &response);
 
     (void)user;
-    *message = slurm_xstrdup(result == SLURM_SUCCESS ? response->job_submit_user_msg
-                                                     : ANSWER_TAG "{\"verdict\":1}");
+    *message = result == SLURM_SUCCESS ? NULL : slurm_xstrdup(ANSWER_TAG "{\"verdict\":1}");
     slurm_free_submit_response_response_msg(response);
     return result;
 }
@@ -172,6 +193,7 @@ int main(int argc, char **argv)
     if (!native && resource_list_read(&command_pool, argv[4], (struct origin){0},
                                       &request.resources, &err) < 0)
         command_fail(&err);
+    first_option = as_option(&command_pool, &(struct question){.request = request});
     times = command_need(pool_array(&command_pool, count * calls, sizeof *times));
     cluster_connect();
     job_submit = send_to_controller;
