@@ -7,7 +7,10 @@ setup_file() {
     sandbox_up --service slurmdbd --conf AccountingStorageEnforce=associations,limits,qos \
         --conf AccountingStoreFlags=job_comment --conf EnforcePartLimits=ALL \
         --conf 'PartitionName=paid Nodes=ALL AllowAccounts=bio' --conf 'PartitionName=staff Nodes=ALL AllowGroups=bob' \
-        --conf 'PartitionName=closed Nodes=ALL State=INACTIVE'
+        --conf 'PartitionName=closed Nodes=ALL State=INACTIVE' 2> "$BATS_FILE_TMPDIR/said" || {
+        grep 'allowed number of columns (=0)' "$BATS_FILE_TMPDIR/said" || fail "$(< "$BATS_FILE_TMPDIR/said")"
+        skip 'slurmdbd cannot start with this libmariadb, which allows a result no columns'
+    }
     root sacctmgr -iQ add account phys,bio,chem
     root sacctmgr -iQ add qos fast
     root sacctmgr -iQ add qos small MaxTRESPerJob=cpu=4 MaxWall=10 Flags=DenyOnLimit

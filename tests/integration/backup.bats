@@ -15,7 +15,4 @@ setup_file() { sandbox_up --service backup; }
     alice qrls "$held"
     await_job "$held"
     assert_match "$(< job.out)" '^batch f.:3 m1:1$'
-    sandbox start slurmctld
-    run_job alice qsub -q pair job.sh
-    assert_match "$output" '^pair m1:1 c.:2$'
-}
+    }

@@ -35,7 +35,8 @@ none_drained() { assert_equal "$(root sinfo -h -R)" ''; }
     rm job.out
     root scontrol requeue "$job_number"
     await_state PENDING
-    root scontrol update JobId="$job_number" StartTime=now
+    # Nodes refuse a job that starts again in the second that it was stopped.
+    root scontrol update JobId="$job_number" StartTime=now+3
     PATIENCE=180 await_job
     assert_match "$(< job.out)" "$shape"
     eventually prints '' job_files
