@@ -139,6 +139,19 @@ static const char *new_qos(const struct move *move)
     return move->decision.qos || !old || !old->qos ? move->decision.qos : "";
 }
 
+/* From 24.11 on, a QOS that is sent to a whole job reaches only its first component. */
+static int send_qos(const struct move *move, struct errmsg *err)
+{
+    job_desc_msg_t change;
+
+    slurm_init_job_desc_msg(&change);
+    change.qos = (char *)new_qos(move);
+    for (size_t i = 0; change.qos && i < move->view->job.part_count; i++)
+        if (job_update_component(move->view, i, change, err) < 0)
+            return -1;
+    return 0;
+}
+
 static int send_move(const struct move *move, struct errmsg *err)
 {
     const struct job_view *view = move->view;
@@ -150,12 +163,11 @@ static int send_move(const struct move *move, struct errmsg *err)
     notes.partition = move->decision.partition->name;
     if (!job_record(view) && !text_equal(notes.partition, view->info->partition))
         change.partition = (char *)notes.partition;
-    change.qos = (char *)new_qos(move);
     if (!job_walltime(view) && move->request.resources.item[RES_WALLTIME].amount)
         job_set_walltime(&change, &notes, move->request.resources.item[RES_WALLTIME].amount);
     if (view->holds & HOLD_QUEUE)
         change.priority = INFINITE;
-    return job_update(view, change, &notes, err);
+    return send_qos(move, err) < 0 ? -1 : job_update(view, change, &notes, err);
 }
 
 static int move_job(const struct job_view *view, struct errmsg *err)

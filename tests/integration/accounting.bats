@@ -9,13 +9,19 @@ setup_file() {
         --conf 'PartitionName=paid Nodes=ALL AllowAccounts=bio' --conf 'PartitionName=staff Nodes=ALL AllowGroups=bob' \
         --conf 'PartitionName=closed Nodes=ALL State=INACTIVE' 2> "$BATS_FILE_TMPDIR/said" || {
         grep 'allowed number of columns (=0)' "$BATS_FILE_TMPDIR/said" || fail "$(< "$BATS_FILE_TMPDIR/said")"
-        skip 'slurmdbd cannot start with this libmariadb, which allows a result no columns'
+        unset SANDBOX
+        return
     }
     root sacctmgr -iQ add account phys,bio,chem
     root sacctmgr -iQ add qos fast
     root sacctmgr -iQ add qos small MaxTRESPerJob=cpu=4 MaxWall=10 Flags=DenyOnLimit
     root sacctmgr -iQ add user alice account=phys,bio DefaultAccount=phys qos=normal,small
     eventually alice sbatch --test-only -A bio --qos small --wrap true
+}
+
+setup() {
+    [[ ${SANDBOX:-} ]] || skip 'slurmdbd cannot start with this libmariadb, which allows a result no columns'
+    enter_test_folder
 }
 
 @test "a queue's account and QOS reach every component, and the job's own win" {

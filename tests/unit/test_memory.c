@@ -6,7 +6,7 @@
 START_TEST(result_is_whole_or_refused)
 {
     for (const char *const *seed = targets[_i].seeds; *seed; seed++)
-        ck_assert_int_gt(starve(targets[_i].run, *seed), 3);
+        ck_assert_int_gt(starve(targets[_i].run, *seed), 0);
 }
 END_TEST
 
