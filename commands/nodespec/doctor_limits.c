@@ -2,9 +2,9 @@
  */
 #include "commands/common/command.h"
 #include "commands/nodespec/doctor.h"
+#include "lib/slurm/qos.h"
 #include "lib/util/text.h"
 
-#include <slurm/slurmdb.h>
 #include <strings.h>
 
 static bool restricts(const char *allowed, const char *denied)
@@ -33,25 +33,6 @@ static void check_partitions(const slurm_conf_t *config)
     slurm_free_partition_info_msg(reply);
 }
 
-/* Fills all with the name of each QOS, and lenient with those that accept a job past a limit. */
-static void list_qos(struct words *all, struct words *lenient)
-{
-    assoc_mgr_info_request_msg_t request = {.flags = ASSOC_MGR_INFO_FLAG_QOS};
-    assoc_mgr_info_msg_t *reply = NULL;
-    const slurmdb_qos_rec_t *qos;
-    void *position;
-
-    if (slurm_load_assoc_mgr_info(&request, &reply) != SLURM_SUCCESS || !reply)
-        return;
-    position = reply->qos_list ? slurm_list_iterator_create(reply->qos_list) : NULL;
-    while (position && (qos = slurm_list_next(position))) {
-        command_add(all, command_printf("%s", qos->name));
-        if (!(qos->flags & QOS_FLAG_DENY_LIMIT))
-            command_add(lenient, all->item[all->count - 1]);
-    }
-    slurm_free_assoc_mgr_info_msg(reply);
-}
-
 static void check_queue_qos(const struct queue *queue, const struct words *all, bool enforced)
 {
     /* Slurm keeps the names in lower case, and takes any. */
@@ -76,9 +57,13 @@ void doctor_check_limits(const slurm_conf_t *config, const struct policy *policy
     struct words all = {0}, lenient = {0};
     const struct queue *queue;
     const char *names;
+    struct errmsg err;
 
     check_partitions(config);
-    list_qos(&all, &lenient);
+    if (qos_list(&command_pool, &all, &lenient, &err) < 0) {
+        doctor_report(SEVERITY_ERROR, err.text, "run the doctor again");
+        return;
+    }
     for (size_t i = 0; (queue = policy_queue_at(policy, i)); i++)
         if (queue->qos)
             check_queue_qos(queue, &all, enforced);

@@ -1,6 +1,7 @@
 #include "commands/status/control.h"
 #include "lib/slurm/job_control.h"
 #include "lib/slurm/job_needs.h"
+#include "lib/slurm/qos.h"
 #include "lib/util/text.h"
 
 #include <string.h>
@@ -128,26 +129,25 @@ static int send_components(const struct move *move, struct errmsg *err)
     return 0;
 }
 
-/* The new queue's QOS, or none in place of the old queue's; NULL to leave the job's. */
-static const char *new_qos(const struct move *move)
-{
-    struct errmsg ignored;
-    const struct queue *old = policy_queue(status_policy(&ignored), move->view->queue);
-
-    if (move->request.resources.item[RES_QOS].text)
-        return NULL;
-    return move->decision.qos || !old || !old->qos ? move->decision.qos : "";
-}
-
-/* From 24.11 on, a QOS that is sent to a whole job reaches only its first component. */
+/* A job that names no QOS gets the new queue's, or its owner's in place of the old queue's. From
+ * 24.11 on, Slurm takes no empty one, and gives a whole job's to the first component alone. */
 static int send_qos(const struct move *move, struct errmsg *err)
 {
+    const struct job_view *view = move->view;
+    const struct queue *old = policy_queue(status_policy(err), view->queue);
+    const char *qos = move->decision.qos;
     job_desc_msg_t change;
 
+    if (move->request.resources.item[RES_QOS].text || !view->info->qos ||
+        (!qos && (!old || !old->qos)))
+        return 0;
+    if (!qos && !(qos = qos_default(move->pool, view->user, view->info->account,
+                                    move->decision.partition->name, err)))
+        return -1;
     slurm_init_job_desc_msg(&change);
-    change.qos = (char *)new_qos(move);
-    for (size_t i = 0; change.qos && i < move->view->job.part_count; i++)
-        if (job_update_component(move->view, i, change, err) < 0)
+    change.qos = (char *)qos;
+    for (size_t i = 0; i < view->job.part_count; i++)
+        if (job_update_component(view, i, change, err) < 0)
             return -1;
     return 0;
 }
@@ -167,7 +167,7 @@ static int send_move(const struct move *move, struct errmsg *err)
         job_set_walltime(&change, &notes, move->request.resources.item[RES_WALLTIME].amount);
     if (view->holds & HOLD_QUEUE)
         change.priority = INFINITE;
-    return send_qos(move, err) < 0 ? -1 : job_update(view, change, &notes, err);
+    return job_update(view, change, &notes, err);
 }
 
 static int move_job(const struct job_view *view, struct errmsg *err)
@@ -178,8 +178,10 @@ static int move_job(const struct job_view *view, struct errmsg *err)
         ask_policy(&move, err) < 0 ||
         plan_create(move.pool, &move.request, &move.decision.rules, status_inventory(),
                     move.decision.partition, &move.plan, err) < 0 ||
-        (job_record(view) &&
-         (check_same_layout(&move, err) < 0 || send_components(&move, err) < 0)))
+        (job_record(view) && check_same_layout(&move, err) < 0))
+        return -1;
+    /* The QOS goes first, as it is what Slurm may refuse. */
+    if (send_qos(&move, err) < 0 || (job_record(view) && send_components(&move, err) < 0))
         return -1;
     return send_move(&move, err);
 }

@@ -19,4 +19,5 @@ lib_libviews_la_SOURCES = \
 	lib/slurm/job_view.c lib/slurm/job_view.h \
 	lib/slurm/jobs.c lib/slurm/jobs.h \
 	lib/slurm/nodes.c lib/slurm/nodes.h \
+	lib/slurm/qos.c lib/slurm/qos.h \
 	lib/slurm/report.c lib/slurm/report.h

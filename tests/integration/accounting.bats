@@ -61,6 +61,11 @@ setup() {
     assert_equal "$(root squeue -h -j "$job_number" -o '%a %q' | xargs)" 'bio small bio small'
     alice qmove batch "$job"
     assert_equal "$(root squeue -h -j "$job_number" -o %q | xargs)" 'normal normal'
+    root sacctmgr -iQ modify user alice account=bio set qos+=fast DefaultQOS=fast
+    eventually alice sbatch --test-only -A bio --qos fast --wrap true
+    alice qmove brief "$job"
+    alice qmove batch "$job"
+    assert_equal "$(root squeue -h -j "$job_number" -o %q | xargs)" 'fast fast'
 }
 
 @test "the doctor names the limits under which a job would wait for ever, and its fixes work" {
