@@ -66,7 +66,8 @@ build_users() {
     override /etc/group <<< 'tty:x:5:'
     for user in "${!ids[@]}"; do
         id=${ids[$user]}
-        echo "$user:x:$id:$id:$user:$dir/home/$user:/bin/bash" >> /etc/passwd
+        # With an x, su would look in /etc/shadow, and Slurm could get no login environment.
+        echo "$user:*:$id:$id:$user:$dir/home/$user:/bin/bash" >> /etc/passwd
         echo "$user:x:$id:" >> /etc/group
         install -d -o "$id" -g "$id" "$dir/home/$user"
     done

@@ -215,6 +215,9 @@ int job_signal(const struct job_view *view, int signal, struct errmsg *err)
         return errmsg_nomem(err);
     if (signal >= 0)
         return answer_check(slurm_kill_job2(id, (uint16_t)signal, KILL_FULL_JOB, NULL), err);
+    /* 26.05 would let the owner, where Torque and earlier releases do not. */
+    if (job_require_operator(view, "suspend or resume a job", err) < 0)
+        return -1;
     result =
         signal == SIGNAL_SUSPEND ? slurm_suspend2(id, &outcomes) : slurm_resume2(id, &outcomes);
     return check_outcomes(result, outcomes, err);
