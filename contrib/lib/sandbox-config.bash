@@ -152,9 +152,9 @@ write_configuration() {
     ((${#gpus[@]} == 0)) || declare_gpus
     nodes=$(describe_nodes)
     ((phantoms == 0)) || write_phantoms
-    # The version 2 plugin would ask the machine's systemd for a cgroup. 22.05 cannot do without a
-    # plugin, but its version 1 plugin does nothing until it is used.
-    [[ $(scontrol --version) != *" 22.05"* ]] || cgroups=cgroup/v1
+    # The version 2 plugin would ask the machine's systemd for a cgroup. Before 24.05 there must
+    # be a plugin, but that of version 1 does nothing until it is used.
+    [[ $(scontrol --version) != *" 2"[23].* ]] || cgroups=cgroup/v1
     echo "CgroupPlugin=$cgroups" > /etc/slurm/cgroup.conf
     { echo "$nodes" && settings; } > /etc/slurm/slurm.conf
     ! loads spank || echo "required $our_plugins/spank_nodespec.so" > /etc/slurm/plugstack.conf

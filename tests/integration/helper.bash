@@ -22,7 +22,7 @@ umask 022
 sandbox_up() { # [OPTION...]
     SANDBOX=$(mktemp -d -p "$SANDBOXES")
     export SANDBOX
-    sandbox up --prefix "$NODESPEC_PREFIX" "$@"
+    sandbox up --prefix "$NODESPEC_PREFIX" "$@" || return
     policy_files > "$SANDBOX/first-policy"
     cp -a "$SANDBOX/etc" "$SANDBOX/first-etc"
 }
