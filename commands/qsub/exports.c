@@ -1,9 +1,9 @@
 #include "commands/qsub/exports.h"
 
 #include "commands/common/command.h"
-#include "commands/qsub/client.h"
 #include "commands/qsub/user.h"
 #include "lib/request/environment.h"
+#include "lib/slurm/compat.h"
 #include "lib/util/text.h"
 
 #include <limits.h>
@@ -103,4 +103,48 @@ struct words exports_all(const struct options *options, const struct places *pla
     put(&entries, "LOGNAME", user->pw_name);
     put(&entries, "SHELL", user->pw_shell);
     return entries;
+}
+
+/* sbatch --export-file drops DISPLAY. Where there is no such option, the job's variables are
+ * sbatch's own, and the others would steer it. */
+bool exports_left_to_script(const char *entry)
+{
+    bool steers =
+        text_after(entry, "SBATCH_") || text_after(entry, "SLURM_") || text_after(entry, "LD_");
+
+    return text_after(entry, "DISPLAY=") ||
+           (steers && !SBATCH_HAS_EXPORT_FILE && entry[text_identifier(entry)] == '=');
+}
+
+/* By its path, since sbatch reads it once for each component. */
+static const char *export_file(const struct words *variables)
+{
+    struct builder content = {0};
+    int fd;
+
+    for (size_t i = 0; i < variables->count; i++)
+        builder_add(&content, variables->item[i], strlen(variables->item[i]) + 1);
+    fd = child_file(command_need(content.failed ? NULL : content.text), content.length);
+    builder_discard(&content);
+    return command_printf("--export-file=/proc/self/fd/%d", fd);
+}
+
+void exports_hand_over(const struct words *variables, struct client *client)
+{
+    const struct words own = client->environment;
+
+    /* The default, but unless it is spelt out, 26.05 throws the file's variables away. */
+    command_add(&client->options, "--export=ALL");
+    if (SBATCH_HAS_EXPORT_FILE) {
+        command_add(&client->options, export_file(variables));
+        return;
+    }
+    command_add(&client->options, "--propagate=NONE");
+    client->environment = (struct words){0};
+    for (size_t i = 0; i < own.count; i++)
+        if (text_after(own.item[i], "SLURM_"))
+            command_add(&client->environment, own.item[i]);
+    for (size_t i = 0; i < variables->count; i++)
+        if (!exports_left_to_script(variables->item[i]))
+            command_add(&client->environment, variables->item[i]);
 }

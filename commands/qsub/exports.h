@@ -2,6 +2,7 @@
 #ifndef NODESPEC_EXPORTS_H
 #define NODESPEC_EXPORTS_H
 
+#include "commands/qsub/client.h"
 #include "commands/qsub/places.h"
 #include "lib/util/words.h"
 
@@ -11,5 +12,9 @@ void exports_named(const struct options *options, struct words *entries);
 struct words exports_all(const struct options *options, const struct places *places);
 /* Adds or replaces an entry. */
 void exports_put(struct words *entries, const char *entry);
+
+/* Has sbatch give a job these variables and no others, but for those that it cannot carry. */
+void exports_hand_over(const struct words *variables, struct client *client);
+bool exports_left_to_script(const char *entry);
 
 #endif

@@ -44,19 +44,6 @@ static enum line_use on_line(struct client *client, const char *line)
     return LINE_DROP;
 }
 
-/* By its path, since sbatch reads it once for each component. */
-static const char *export_file(const struct words *variables)
-{
-    struct builder content = {0};
-    int fd;
-
-    for (size_t i = 0; i < variables->count; i++)
-        builder_add(&content, variables->item[i], strlen(variables->item[i]) + 1);
-    fd = child_file(command_need(content.failed ? NULL : content.text), content.length);
-    builder_discard(&content);
-    return command_printf("--export-file=/proc/self/fd/%d", fd);
-}
-
 /* Another plugin can replace our made-up feature, and so hide that ours is missing. */
 static _Noreturn void withdraw(const struct client *client)
 {
@@ -83,9 +70,7 @@ static int submit_batch(const struct input *input, const struct places *places,
     command_add(&client->options, "--parsable");
     command_add(&client->options, "--ignore-pbs");
     command_add(&client->options, "--kill-on-invalid-dep=yes");
-    command_add(&client->options, export_file(variables));
-    /* The default, but unless it is spelt out, 26.05 throws the file's variables away. */
-    command_add(&client->options, "--export=ALL");
+    exports_hand_over(variables, client);
     command_add(&client->options, command_printf("--chdir=%s", places->work));
     command_add(&client->options,
                 command_printf("--output=%s", places_output(options, places, variables, 'o')));

@@ -20,17 +20,6 @@ static const char *mail_types(int events)
     return events ? command_need(builder_finish(&types, &command_pool)) : NULL;
 }
 
-static const char *begin_time(time_t begin)
-{
-    struct tm date;
-    char text[32];
-
-    if (!begin || !localtime_r(&begin, &date) ||
-        !strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", &date))
-        return NULL;
-    return command_printf("%s", text);
-}
-
 void scheduling_arguments(const struct options *options, const struct sbatch_options *own,
                           struct words *argv)
 {
@@ -43,7 +32,8 @@ void scheduling_arguments(const struct options *options, const struct sbatch_opt
         {SBATCH_JOB_NAME, request->name},
         {SBATCH_ACCOUNT, request->account},
         {SBATCH_ARRAY, options->array.slurm},
-        {SBATCH_BEGIN, begin_time(options->begin)},
+        {SBATCH_BEGIN,
+         options->begin ? command_printf("uts%lld", (long long)options->begin) : NULL},
         {SBATCH_DEPENDENCY, options->depend.count && !own->value[SBATCH_DEPENDENCY]
                                 ? parents_check(&options->depend)
                                 : NULL},

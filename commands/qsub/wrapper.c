@@ -1,6 +1,7 @@
 #include "commands/qsub/wrapper.h"
 
 #include "commands/common/command.h"
+#include "commands/qsub/exports.h"
 #include "lib/request/environment.h"
 #include "lib/request/split.h"
 #include "lib/util/text.h"
@@ -108,14 +109,13 @@ static void run_script(struct builder *lines, const struct input *input, const c
 const char *wrapper_batch(const struct input *input, const struct places *places,
                           const struct words *variables)
 {
-    const char *display = environment_get(variables->item, variables->count, "DISPLAY");
     struct builder lines = {0};
     size_t count = 4; /* the lines around ours */
     const char *ours;
 
-    /* sbatch --export-file drops this one. */
-    if (display)
-        add_quoted(&lines, "export DISPLAY=", display, "\n");
+    for (size_t i = 0; i < variables->count; i++)
+        if (exports_left_to_script(variables->item[i]))
+            add_quoted(&lines, "export ", variables->item[i], "\n");
     begin(&lines, input, places);
     add(&lines, unwrap);
     run_script(&lines, input, "\"$0\"");

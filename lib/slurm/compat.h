@@ -28,6 +28,9 @@ typedef hostlist_t slurm_hosts;
 #define slurm_free_ctl_conf slurm_free_conf
 #endif
 
+/* 23.11 dropped sbatch's --export-file, and 24.05 brought it back. */
+#define SBATCH_HAS_EXPORT_FILE (!SLURM_SINCE(23, 11) || SLURM_SINCE(24, 5))
+
 /* How a job descriptor names a generic resource. */
 #if SLURM_SINCE(23, 11)
 #define GRES_PREFIX "gres/"

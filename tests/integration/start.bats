@@ -102,3 +102,12 @@ teardown() {
     assert_equal "$output" "$PWD 3"
     [[ $(alice scontrol show job "$job_number") != *AdminComment* ]]
 }
+
+@test "a variable for the job does not steer its submission" {
+    job_script <<< 'echo $SBATCH_TIMELIMIT $LD_LIBRARY_PATH $TZ $PBS_WALLTIME $(ulimit -Sn)'
+    submit alice sh -c 'ulimit -Sn 99; qsub -a 203501021530 -v SBATCH_TIMELIMIT=7,LD_LIBRARY_PATH=/a,TZ=XYZ-5 job.sh'
+    assert_match "$(alice scontrol show job "$job_number")" 'TimeLimit=UNLIMITED.*EligibleTime=2035-01-02T15:30:00'
+    alice scontrol update "job=$job_number" StartTime=now
+    await_job
+    assert_match "$(< job.out)" '^7 /a XYZ-5( [0-9]{8})? [0-9]{3,}$'
+}
