@@ -131,7 +131,7 @@ static const char *export_file(const struct words *variables)
 
 void exports_hand_over(const struct words *variables, struct client *client)
 {
-    const struct words own = client->environment;
+    struct words environment = {0};
 
     /* The default, but unless it is spelt out, 26.05 throws the file's variables away. */
     command_add(&client->options, "--export=ALL");
@@ -140,11 +140,11 @@ void exports_hand_over(const struct words *variables, struct client *client)
         return;
     }
     command_add(&client->options, "--propagate=NONE");
-    client->environment = (struct words){0};
-    for (size_t i = 0; i < own.count; i++)
-        if (text_after(own.item[i], "SLURM_"))
-            command_add(&client->environment, own.item[i]);
+    for (size_t i = 0; i < client->environment.count; i++)
+        if (text_after(client->environment.item[i], "SLURM_"))
+            command_add(&environment, client->environment.item[i]);
     for (size_t i = 0; i < variables->count; i++)
         if (!exports_left_to_script(variables->item[i]))
-            command_add(&client->environment, variables->item[i]);
+            command_add(&environment, variables->item[i]);
+    client->environment = environment;
 }
