@@ -58,7 +58,6 @@ static _Noreturn void run_task(const struct crew *crew, const struct tasks *task
 {
     job_setenv("PBS_VNODENUM", command_printf("%" PRIu64, slot));
     job_setenv("PBS_TASKNUM", command_printf("%" PRIu64, tasks->number + worker->index));
-    job_setenv("HOSTNAME", crew->layout->nodes[crew->node].host);
     job_become(crew, worker);
     take_given_variables();
     execvp(argv[0], argv);

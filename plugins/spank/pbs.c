@@ -189,6 +189,9 @@ int pbs_prepare(struct task *task)
         count_ranks_for_srun(task);
         if (write_files(task) < 0)
             return -1;
+    } else {
+        /* Slurm exports the script's, which a step on another node would inherit. */
+        task_set(task, "HOSTNAME", "%s", task->layout.nodes[task->node].host);
     }
     return set_limits(task);
 }

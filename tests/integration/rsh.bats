@@ -17,6 +17,16 @@ END
     assert_lines "f1 $SANDBOX/home/alice set 1" input m1 'status 7'
 }
 
+@test "HOSTNAME names the node that a process runs on, whatever started it" {
+    worker_script <<'END'
+nodespec-rsh f2 printenv HOSTNAME
+pbsdsh -o -h f2 printenv HOSTNAME
+srun -N1 -n1 -w f2 printenv HOSTNAME
+END
+    run_job alice qsub -l nodes=f1+f2 job.sh
+    assert_lines f2 f2 f2
+}
+
 @test "it carries binary protocols" {
     head -c 300000 /dev/urandom > data
     worker_script <<< 'cd $PBS_O_WORKDIR; timeout 60 rsync -e nodespec-rsh f1:$PWD/data copy'
