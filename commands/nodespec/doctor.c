@@ -29,16 +29,20 @@ void doctor_report(enum severity severity, const char *finding, const char *fix)
         printf("%-8s fix: %s\n", "", fix);
 }
 
-static void check_readable(const char *folder, const char *name)
+/* Returns whether there is such a file. */
+static bool check_readable(const char *folder, const char *name)
 {
     const char *path = command_printf("%s/%s", folder, name);
     struct stat status;
 
-    if (stat(path, &status) == 0 && !(status.st_mode & S_IROTH))
+    if (stat(path, &status) < 0)
+        return false;
+    if (!(status.st_mode & S_IROTH))
         doctor_report(
             SEVERITY_WARNING,
             command_printf("%s: not everyone can read it, as qstat and SlurmUser must", name),
             command_printf("chmod a+r %s", path));
+    return true;
 }
 
 static struct policy *check_policy(const char *draft)
@@ -46,13 +50,18 @@ static struct policy *check_policy(const char *draft)
     const char *folder = command_need(cluster_config_folder(&command_pool));
     struct policy *policy;
     struct errmsg err;
+    bool exists = draft;
 
     if (policy_check_writers(folder, slurm_conf.slurm_user_id, &err) < 0)
         doctor_report(SEVERITY_ERROR, err.text, "until then, the controller takes up no change");
-    check_readable(folder, POLICY_LUA_FILE);
-    check_readable(folder, POLICY_QUEUES_FILE);
+    exists |= check_readable(folder, POLICY_LUA_FILE);
+    exists |= check_readable(folder, POLICY_QUEUES_FILE);
     policy = policy_load(folder, draft, &err);
-    if (policy)
+    if (policy && !exists)
+        doctor_report(SEVERITY_OK,
+                      command_printf("%s has no policy file, so each partition is a queue", folder),
+                      NULL);
+    else if (policy)
         doctor_report(SEVERITY_OK, command_printf("the policy in %s loads", draft ? draft : folder),
                       NULL);
     else

@@ -123,7 +123,7 @@ static int check_fixed_resources(const struct job_view *view, struct errmsg *err
     return 0;
 }
 
-static int check_queue_limits(const struct job_view *view, struct errmsg *err)
+static int check_queue_limits(const struct job_view *view, bool raises, struct errmsg *err)
 {
     const struct policy *policy = status_policy(err);
     struct resources only = {.item[RES_WALLTIME] = options.request.resources.item[RES_WALLTIME]};
@@ -133,6 +133,13 @@ static int check_queue_limits(const struct job_view *view, struct errmsg *err)
         return -1;
     if (policy_queue(policy, view->queue))
         queue = *policy_queue(policy, view->queue);
+    else if (raises && !text_equal(view->queue, view->info->partition))
+        return job_require_operator(
+            view,
+            command_printf("raise a walltime in queue %.80s, whose limits this host does not know; "
+                           "ask an admin to copy the policy files here",
+                           view->queue),
+            err);
     queue.partition = view->info->partition;
     queue.max.item[RES_WALLTIME] = queue_maximum(&queue, RES_WALLTIME);
     return queue_check_limits(&queue, policy_server_settings(policy), &only, err);
@@ -141,9 +148,11 @@ static int check_queue_limits(const struct job_view *view, struct errmsg *err)
 /* An operator may give a running job more time, even past its queue's limit. */
 static int check_walltime(const struct job_view *view, uint32_t minutes, struct errmsg *err)
 {
-    if (view->started && minutes > view->info->time_limit)
+    bool raises = minutes > view->info->time_limit;
+
+    if (view->started && raises)
         return job_require_operator(view, "raise the walltime of a running job", err);
-    return check_queue_limits(view, err);
+    return check_queue_limits(view, raises, err);
 }
 
 static bool has_accounting(void)

@@ -21,7 +21,7 @@ and submit it again.
 
 *-l walltime=*_time_
 	Within the limits of the queue and its partition. Only a Slurm operator can
-	raise a running job's.
+	raise a running job's, or any job's on a host that does not know its queue.
 
 *-m* _points_, *-M* _addresses_
 	When mail is sent, and to whom.

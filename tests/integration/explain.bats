@@ -75,6 +75,9 @@ explain() { alice nodespec explain --policy draft.lua "$@" < /dev/null; }
 @test "the doctor finds nothing on a sound site" {
     run -0 alice nodespec doctor
     assert_equal "${lines[-1]}" 'Errors: 0. Warnings: 0.'
+    change_policy rm -f "$SANDBOX/etc/nodespec.lua"
+    run -0 alice nodespec doctor
+    assert_match "$output" '/etc/slurm has no policy file'
 }
 
 @test "the doctor finds the faults of a policy" {

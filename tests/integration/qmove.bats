@@ -28,6 +28,17 @@ LUA
     assert_field queue parallel
 }
 
+@test "a host that lacks the policy does not let a walltime past the queue's limit" {
+    sleeper -h -q short -l walltime=20:00
+    cp "$SANDBOX/etc/slurm.conf" .
+    local elsewhere=(env "SLURM_CONF=$PWD/slurm.conf")
+    assert_exits 159 'copy the policy files' alice "${elsewhere[@]}" qalter -l walltime=2:00:00 "$job"
+    alice "${elsewhere[@]}" qalter -l walltime=10:00 "$job"
+    assert_field Resource_List.walltime 00:10:00
+    root "${elsewhere[@]}" qalter -l walltime=30:00 "$job"
+    assert_field Resource_List.walltime 00:30:00
+}
+
 @test "the new queue's limits and routes hold" {
     sleeper -h -l walltime=2:00:00
     assert_exits 190 walltime alice qmove short "$job"
