@@ -10,6 +10,7 @@ lazy_scheduler=(--conf SchedulerParameters=sched_interval=60)
 
 # prepare [PACKAGE...]: builds the product, and sets $work to a folder that goes at the end.
 prepare() {
+    ((EUID == 0)) || die "the benchmarks read and write their sandboxes' files; run this as root"
     install_packages "${build_packages[@]}" "${sandbox_packages[@]}" "$@"
     build_product
     work=$(mktemp -d /var/tmp/nodespec-bench.XXXXXX)
