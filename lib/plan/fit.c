@@ -131,6 +131,19 @@ uint32_t fit_pieces(const struct planner *planner, const struct need *need,
     return least;
 }
 
+bool fit_shares_cores(const struct planner *planner, const struct need *need)
+{
+    for (size_t c = 0; c < planner->inventory->class_count; c++) {
+        const struct node_class *class = &planner->inventory->classes[c];
+
+        if (!class->facts.slot_is_core &&
+            (uint64_t)need->chunk.ranks * class->facts.threads > need->chunk.cpus &&
+            fit_pieces(planner, need, class, 1))
+            return true;
+    }
+    return false;
+}
+
 /* What a need asks of one node, or with a class what its nodes have. */
 static char *describe(const struct planner *planner, const struct need *need,
                       const struct node_class *class)

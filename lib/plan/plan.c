@@ -128,6 +128,7 @@ static int plan_floating(struct planner *planner, struct plan *plan)
     if (start_component(planner, &need, plan->components) < 0)
         return -1;
     plan->components->extent.floating = true;
+    plan->shares_cores = fit_shares_cores(planner, &need);
     plan->count = 1;
     return 1;
 }
@@ -276,6 +277,8 @@ static int plan_fixed(struct planner *planner, const struct plan_rules *rules, s
         plan->order = planner->order;
         plan->order_count = planner->order_count;
     }
+    for (size_t g = 0; g < planner->group_count; g++)
+        plan->shares_cores |= fit_shares_cores(planner, &planner->groups[g].need);
     agree_on_memory(planner, plan);
     plan->tight |= planner->tight;
     return 0;

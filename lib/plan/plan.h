@@ -52,6 +52,7 @@ struct plan {
     struct span *order; /* none if the node file lists the components in turn */
     size_t order_count;
     enum sharing sharing;
+    bool shares_cores; /* a slot may be a hardware thread, so that ranks outnumber cores */
     bool unknown_name; /* after a refusal: it was for a host or property that the inventory lacks */
     bool tight; /* a small change in the cluster, such as a node going down, could make it wrong */
 };

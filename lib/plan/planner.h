@@ -76,6 +76,8 @@ int fit_memory_rule(const struct planner *planner, struct need *need, bool float
 /* How many pieces of the need one node of the class holds, up to most. */
 uint32_t fit_pieces(const struct planner *planner, const struct need *need,
                     const struct node_class *class, uint32_t most);
+/* Whether a node that holds the need may give it fewer cores than it has ranks. */
+bool fit_shares_cores(const struct planner *planner, const struct need *need);
 /* The refusal for a need that only found nodes can hold. Returns -1. */
 int fit_explain(const struct planner *planner, const struct need *need, uint64_t found);
 

@@ -67,6 +67,7 @@ static char *encode(const struct record *record, struct pool *pool)
     attributes_to_json(&record->attributes, &work, root);
     put_extents(record, &work, root);
     put_order(record, &work, root);
+    json_put_number(&work, root, "shares_cores", record->shares_cores);
     if (record->workers)
         json_put(&work, root, "workers", json_parse(record->workers, RECORD_MAX_TEXT, &ignored));
     return json_finish(&work, root);
@@ -231,6 +232,7 @@ static int read_rest(struct pool *pool, json_object *root, struct record *record
     attributes_from_json(&record->attributes, &work, root);
     get_extents(record, &work, root);
     get_order(record, &work, root);
+    record->shares_cores = json_get_number(&work, root, "shares_cores", 1);
     if (workers && !(record->workers = json_finish(&work, json_object_get(workers))))
         work.failed = true;
     return work.failed ? malformed(err)

@@ -26,6 +26,7 @@ struct record {
     size_t extent_count;
     struct span *order;
     size_t order_count;
+    bool shares_cores;   /* as in the plan */
     const char *workers; /* the worker profile, as a JSON object; NULL if there is none */
 };
 

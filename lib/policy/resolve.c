@@ -43,6 +43,7 @@ int resolve_request(struct policy *policy, struct pool *pool, const struct inven
         .extent_count = plan->count,
         .order = plan->order,
         .order_count = plan->order_count,
+        .shares_cores = plan->shares_cores,
         .workers = decision->workers,
     };
     if (!record->partition || !record->extents)

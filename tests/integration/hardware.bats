@@ -14,6 +14,18 @@ setup_file() { sandbox_up --threads 2 --gpus 'f[1-2]=2' --gpus c4=tesla:1; }
     assert_equal "$output" 13
 }
 
+@test "Open MPI 5 is told not to bind where ranks outnumber cores, and only there" {
+    job_script <<< 'echo "<$PRTE_MCA_hwloc_default_binding_policy>"'
+    for resources in nodes=1:master+1:mem:ppn=4 procs=6; do
+        run_job alice qsub -l "$resources" job.sh
+        assert_equal "$output" '<none>'
+    done
+    run_job alice qsub -l select=2:ncpus=4:mpiprocs=2 job.sh
+    assert_equal "$output" '<>'
+    run_job alice qsub -l nodes=1:ppn=4 -v PRTE_MCA_bindto=hwthread job.sh
+    assert_equal "$output" '<>'
+}
+
 @test "pmem is for each slot, not for each thread of its core" {
     job_script <<< 'slots; srun --het-group=0,1 hostname | wc -l'
     run_job alice qsub -l nodes=1:master+1:compute:ppn=2,pmem=3gb job.sh

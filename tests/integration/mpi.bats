@@ -82,6 +82,12 @@ END
     run ! root pgrep -f '^sleep 987'
 }
 
+@test "Open MPI 5 keeps its binding where each slot is a core" {
+    job_script <<< 'echo "<$PRTE_MCA_hwloc_default_binding_policy>"'
+    run_job alice qsub -l nodes=1:ppn=4 job.sh
+    assert_lines '<>'
+}
+
 @test "a user's own MPI settings win" {
     worker_script <<'END'
 echo "$HYDRA_LAUNCHER/$HYDRA_LAUNCHER_EXEC $OMPI_MCA_plm_rsh_agent/$PRTE_MCA_plm_ssh_agent"
