@@ -41,9 +41,10 @@ static const struct setting launch_settings[] = {
     {"I_MPI_HYDRA_BOOTSTRAP_EXEC", AGENT, {"I_MPI_HYDRA_BOOTSTRAP"}},
 };
 
-/* By default Open MPI 5 refuses to start more ranks on a node than it has cores. A default mapping
- * would cure that too, but cancels --oversubscribe, or with that ignores the node file's counts. */
-static const struct setting shared_core_settings[] = {
+/* By default Open MPI 5 binds each rank to a core: it refuses more ranks than cores, and gives a
+ * worker one core for all its threads. A default mapping would also cure the first, but cancels
+ * --oversubscribe, or with that ignores the node file's counts. */
+static const struct setting unbound_settings[] = {
     {"PRTE_MCA_hwloc_default_binding_policy", "none", {"PRTE_MCA_bindto", "PRTE_MCA_bind_to"}},
 };
 
@@ -88,6 +89,6 @@ void workers_prepare_mpi(struct task *task)
     drop_slurm_settings(task);
     if (task->is_first)
         apply(task, launch_settings, ARRAY_SIZE(launch_settings));
-    if (task->is_first && task->record.shares_cores)
-        apply(task, shared_core_settings, ARRAY_SIZE(shared_core_settings));
+    if (task->is_first && (task->record.shares_cores || task->record.workers))
+        apply(task, unbound_settings, ARRAY_SIZE(unbound_settings));
 }

@@ -14,7 +14,7 @@ setup_file() { sandbox_up --threads 2 --gpus 'f[1-2]=2' --gpus c4=tesla:1; }
     assert_equal "$output" 13
 }
 
-@test "Open MPI 5 is told not to bind where ranks outnumber cores, and only there" {
+@test "Open MPI 5 is told not to bind where ranks outnumber cores" {
     job_script <<< 'echo "<$PRTE_MCA_hwloc_default_binding_policy>"'
     for resources in nodes=1:master+1:mem:ppn=4 procs=6; do
         run_job alice qsub -l "$resources" job.sh

@@ -82,10 +82,12 @@ END
     run ! root pgrep -f '^sleep 987'
 }
 
-@test "Open MPI 5 keeps its binding where each slot is a core" {
+@test "Open MPI 5 keeps its binding where each slot is a core, except for a profile's workers" {
     job_script <<< 'echo "<$PRTE_MCA_hwloc_default_binding_policy>"'
     run_job alice qsub -l nodes=1:ppn=4 job.sh
     assert_lines '<>'
+    run_job alice qsub -l nodes=1:ppn=4,ompthreads=2,workers=octave job.sh
+    assert_lines '<none>'
 }
 
 @test "a user's own MPI settings win" {
