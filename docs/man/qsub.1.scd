@@ -200,8 +200,8 @@ writable, on the submit host. Windows paths go through the site's path map: see
 # ENVIRONMENT
 
 *PBS_JOBID*, *PBS_JOBNAME*, *PBS_QUEUE*, *PBS_WALLTIME*, *PBS_ENVIRONMENT*, *PBS_VERSION*
-	The job, its limit in seconds, *PBS_BATCH* or *PBS_INTERACTIVE*, and
-	*TORQUE-6.1.3*.
+	The job, its limit in seconds if it has one, *PBS_BATCH* or
+	*PBS_INTERACTIVE*, and *TORQUE-6.1.3*.
 
 *PBS_NODEFILE*, *PBS_GPUFILE*
 	Files on the first node: a host name for each slot, in the order that the

@@ -10,7 +10,7 @@
 
 #define MARK "nodespec="
 
-enum { COMMENT_MAX = 1024 };
+enum { COMMENT_MAX = 1024, YEAR_MINUTES = 365 * 24 * 60 };
 
 struct job_notes job_notes_read(struct pool *pool, const char *comment)
 {
@@ -76,5 +76,6 @@ uint64_t job_notes_walltime(const struct job_notes *notes, const struct record *
     for (size_t i = 0; i < ARRAY_SIZE(asked); i++)
         if (asked[i] && howmany(asked[i], 60) == minutes)
             return asked[i];
-    return (uint64_t)minutes * 60;
+    /* The backfill scheduler gives a year to an unlimited job that it starts. */
+    return record && minutes == YEAR_MINUTES ? 0 : (uint64_t)minutes * 60;
 }

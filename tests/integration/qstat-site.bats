@@ -1,9 +1,21 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2154
+# shellcheck disable=SC2154,SC2016
 load helper
 load status
 
-setup_file() { sandbox_up --threads 2 --conf PrivateData=jobs; }
+setup_file() { # only backfill starts jobs
+    sandbox_up --threads 2 --conf PrivateData=jobs --conf SchedulerParameters=sched_interval=-1,bf_interval=1
+}
+
+@test "a job has a year's walltime only if it asked for one" {
+    job_script <<< 'echo "[$PBS_WALLTIME]"'
+    run_job alice qsub job.sh
+    assert_equal "$output" '[]'
+    assert_field Resource_List.walltime ''
+    run_job alice qsub -l walltime=8760:00:00 job.sh
+    assert_equal "$output" '[31536000]'
+    assert_field Resource_List.walltime 8760:00:00
+}
 
 @test "exec_host counts slots, where Slurm hands out whole cores" {
     sleeper -l nodes=c2:ppn=3+f1

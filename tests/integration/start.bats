@@ -109,5 +109,5 @@ teardown() {
     assert_match "$(alice scontrol show job "$job_number")" 'TimeLimit=UNLIMITED.*EligibleTime=2035-01-02T15:30:00'
     alice scontrol update "job=$job_number" StartTime=now
     await_job
-    assert_match "$(< job.out)" '^7 /a XYZ-5( [0-9]{8})? [0-9]{3,}$'
+    assert_match "$(< job.out)" '^7 /a XYZ-5 [0-9]{3,}$'
 }
