@@ -3,8 +3,10 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir) $(JSON_CFLAGS) $(LUA_CFLAGS) $(XML_CFLAGS) \
 	-DNODESPEC_BINDIR='"$(bindir)"' -DNODESPEC_LIBEXECDIR='"$(pkglibexecdir)"' \
 	-DNODESPEC_DATADIR='"$(pkgdatadir)"'
-AM_CFLAGS = -std=c11 -Wall -Wextra -Wformat=2 -Wshadow -Wstrict-prototypes -pthread
-AM_LDFLAGS = -Wl,--as-needed
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wformat=2 -Wshadow -Wstrict-prototypes -pthread \
+	-ffunction-sections -fdata-sections
+# libtool puts all of a library into a plugin. --gc-sections drops what the plugin never calls.
+AM_LDFLAGS = -Wl,--as-needed -Wl,--gc-sections
 
 bin_PROGRAMS =
 pkglibexec_PROGRAMS =
@@ -18,26 +20,35 @@ CLEANFILES =
 EXTRA_DIST = CONTRIBUTING.md bench
 TESTS =
 
-# The libraries do not name each other, so a program links one of these lists.
-PLAN_LIBS = lib/libplan.la lib/librequest.la lib/libutil.la
-JOB_LIBS = lib/libworkers.la lib/libslurmio.la $(PLAN_LIBS)
-POLICY_LIBS = lib/libpolicy.la $(JOB_LIBS)
+# The libraries do not name each other, so a program links one of these lists. The submit commands
+# take CLIENT_LIBS: loading libslurm and Lua would take as long as the submission.
+FORMAT_LIBS = lib/libformats.la lib/librequest.la lib/libutil.la
+CLIENT_LIBS = lib/liboptions.la $(FORMAT_LIBS)
+NODE_LIBS = lib/libtasks.la lib/libslurmio.la $(FORMAT_LIBS)
+CONTROLLER_LIBS = lib/libjobs.la lib/libslurmio.la lib/libpolicy.la lib/libplan.la $(CLIENT_LIBS)
+ALL_LIBS = lib/libtasks.la lib/libqmgr.la $(CONTROLLER_LIBS)
 
+# In the order of use: a folder includes only those above it, which .ci/includes checks.
 include lib/util/Makefile.inc
 include lib/request/Makefile.inc
+include lib/options/Makefile.inc
 include lib/plan/Makefile.inc
+include lib/formats/Makefile.inc
 include lib/policy/Makefile.inc
+include lib/qmgr/Makefile.inc
 include lib/slurm/Makefile.inc
-include lib/workers/Makefile.inc
+include lib/jobs/Makefile.inc
+include lib/tasks/Makefile.inc
 include plugins/job_submit/Makefile.inc
 include plugins/spank/Makefile.inc
 include commands/common/Makefile.inc
-include commands/qsub/Makefile.inc
-include commands/nodespec/Makefile.inc
+include commands/submit/Makefile.inc
+include commands/jobs/Makefile.inc
 include commands/qmgr/Makefile.inc
-include commands/status/Makefile.inc
-include commands/libtorque/Makefile.inc
-include commands/workers/Makefile.inc
+include commands/nodespec/Makefile.inc
+include commands/tasks/Makefile.inc
+include libtorque/Makefile.inc
+
 include lua/Makefile.inc
 include contrib/Makefile.inc
 include docs/Makefile.inc

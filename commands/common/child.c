@@ -1,7 +1,7 @@
 #include "commands/common/child.h"
 
 #include "commands/common/command.h"
-#include "lib/request/environment.h"
+#include "lib/formats/environment.h"
 #include "lib/util/text.h"
 
 #include <errno.h>

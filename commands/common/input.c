@@ -1,7 +1,7 @@
 #include "commands/common/input.h"
 
 #include "commands/common/command.h"
-#include "lib/request/script.h"
+#include "lib/options/script.h"
 
 #include <errno.h>
 #include <string.h>

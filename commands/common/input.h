@@ -2,7 +2,7 @@
 #ifndef NODESPEC_INPUT_H
 #define NODESPEC_INPUT_H
 
-#include "lib/request/options.h"
+#include "lib/options/options.h"
 
 #include <stdio.h>
 

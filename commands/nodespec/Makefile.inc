@@ -13,5 +13,5 @@ commands_nodespec_nodespec_SOURCES = \
 	commands/nodespec/lint.c \
 	commands/nodespec/main.c commands/nodespec/nodespec.h \
 	commands/nodespec/parse.c
-commands_nodespec_nodespec_LDADD = commands/libcommand.la lib/libviews.la $(POLICY_LIBS) \
+commands_nodespec_nodespec_LDADD = commands/libcommand.la $(ALL_LIBS) \
 	$(SLURM_LIBS) -ldl

@@ -2,7 +2,7 @@
 #include "commands/nodespec/doctor.h"
 
 #include "commands/common/command.h"
-#include "lib/plan/exchange.h"
+#include "lib/formats/exchange.h"
 #include "lib/request/list.h"
 #include "lib/util/text.h"
 

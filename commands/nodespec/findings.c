@@ -1,12 +1,12 @@
 #include "commands/nodespec/findings.h"
 
 #include "commands/common/command.h"
-#include "lib/request/options.h"
-#include "lib/request/output.h"
+#include "lib/options/options.h"
+#include "lib/options/output.h"
 #include "lib/request/pathmap.h"
-#include "lib/request/script.h"
+#include "lib/options/script.h"
 #include "lib/request/shape.h"
-#include "lib/request/split.h"
+#include "lib/options/split.h"
 #include "lib/util/text.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef NODESPEC_IMPORT_H
 #define NODESPEC_IMPORT_H
 
-#include "lib/policy/nodesfile.h"
+#include "lib/qmgr/nodesfile.h"
 #include "lib/policy/policy.h"
 
 /* Slurm cannot name a partition "default", so that of such a queue has this after its name. */

@@ -2,7 +2,7 @@
 #include "commands/nodespec/import.h"
 
 #include "commands/common/command.h"
-#include "lib/policy/counterpart.h"
+#include "lib/qmgr/counterpart.h"
 #include "lib/util/text.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #define NODESPEC_QMGR_SHOW_H
 
 #include "lib/policy/policy.h"
-#include "lib/policy/qmgr.h"
+#include "lib/qmgr/qmgr.h"
 #include "lib/util/builder.h"
 #include "lib/util/words.h"
 

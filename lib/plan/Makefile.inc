@@ -1,13 +1,12 @@
 noinst_LTLIBRARIES += lib/libplan.la
 lib_libplan_la_SOURCES = \
 	lib/plan/counted.c \
-	lib/plan/exchange.c lib/plan/exchange.h \
 	lib/plan/exclusions.c \
 	lib/plan/fit.c \
 	lib/plan/groups.c \
 	lib/plan/inventory.c lib/plan/inventory.h \
 	lib/plan/matching.c \
+	lib/plan/native_workers.c lib/plan/native_workers.h \
 	lib/plan/needs.c \
 	lib/plan/plan.c lib/plan/plan.h \
-	lib/plan/planner.h \
-	lib/plan/record.c lib/plan/record.h
+	lib/plan/planner.h

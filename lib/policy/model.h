@@ -3,7 +3,7 @@
 #define NODESPEC_MODEL_H
 
 #include "lib/policy/policy.h"
-#include "lib/policy/sandbox.h"
+#include "lib/policy/lua/sandbox.h"
 #include "lib/util/words.h"
 
 struct policy {

@@ -2,7 +2,7 @@
 #ifndef NODESPEC_RESOLVE_H
 #define NODESPEC_RESOLVE_H
 
-#include "lib/plan/record.h"
+#include "lib/formats/record.h"
 #include "lib/policy/policy.h"
 
 struct resolution {

@@ -1,5 +1,5 @@
 /* nodespec.c: Torque's nodes= value. */
-#include "lib/request/chunks.h"
+#include "lib/request/parts.h"
 #include "lib/request/list.h"
 #include "lib/util/text.h"
 

@@ -1,5 +1,5 @@
 /* select.c: PBS Pro's select= and place= values. */
-#include "lib/request/chunks.h"
+#include "lib/request/parts.h"
 #include "lib/request/list.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"

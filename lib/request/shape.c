@@ -1,5 +1,5 @@
 /* shape.c: how the resources of one job combine into its shape. */
-#include "lib/request/chunks.h"
+#include "lib/request/parts.h"
 #include "lib/request/licences.h"
 #include "lib/request/list.h"
 #include "lib/request/units.h"

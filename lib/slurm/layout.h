@@ -2,7 +2,7 @@
 #ifndef NODESPEC_LAYOUT_H
 #define NODESPEC_LAYOUT_H
 
-#include "lib/plan/record.h"
+#include "lib/formats/record.h"
 
 /* The job's variable that holds its layout, as layout_encode() writes it. */
 #define LAYOUT_VARIABLE "NODESPEC_LAYOUT"

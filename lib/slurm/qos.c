@@ -1,6 +1,6 @@
 #include "lib/slurm/qos.h"
 
-#include "lib/slurm/answer.h"
+#include "lib/slurm/error.h"
 #include "lib/slurm/compat.h"
 #include "lib/util/text.h"
 

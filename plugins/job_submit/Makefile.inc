@@ -4,14 +4,14 @@ plugins_job_submit_nodespec_la_SOURCES = \
 	plugins/job_submit/job_submit.c \
 	plugins/job_submit/native.c plugins/job_submit/native.h \
 	plugins/job_submit/plain_sbatch.c plugins/job_submit/plain_sbatch.h \
-	plugins/job_submit/site.c plugins/job_submit/site.h \
-	plugins/job_submit/site_resume.c \
-	plugins/job_submit/site_threads.h \
-	plugins/job_submit/site_users.c \
-	plugins/job_submit/snapshot.c plugins/job_submit/snapshot.h \
 	plugins/job_submit/submission.c plugins/job_submit/submission.h \
-	plugins/job_submit/thread.c plugins/job_submit/thread.h
-plugins_job_submit_nodespec_la_LIBADD = $(POLICY_LIBS)
+	plugins/job_submit/background/resume.c \
+	plugins/job_submit/background/site.c plugins/job_submit/background/site.h \
+	plugins/job_submit/background/snapshot.c plugins/job_submit/background/snapshot.h \
+	plugins/job_submit/background/thread.c plugins/job_submit/background/thread.h \
+	plugins/job_submit/background/threads.h \
+	plugins/job_submit/background/users.c
+plugins_job_submit_nodespec_la_LIBADD = $(CONTROLLER_LIBS)
 
 # Slurm's symbols come from the daemon that loads a plugin, so neither plugin links libslurm.
 # nodelete: joining our threads would freeze the controller, and unloading their code would crash it.

@@ -1,6 +1,6 @@
 #include "plugins/job_submit/descriptor.h"
 
-#include "lib/request/environment.h"
+#include "lib/formats/environment.h"
 #include "lib/util/text.h"
 
 #include <stdio.h>

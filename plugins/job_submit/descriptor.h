@@ -2,7 +2,7 @@
 #ifndef NODESPEC_DESCRIPTOR_H
 #define NODESPEC_DESCRIPTOR_H
 
-#include "lib/plan/record.h"
+#include "lib/formats/record.h"
 #include "lib/slurm/compat.h"
 #include "lib/util/words.h"
 

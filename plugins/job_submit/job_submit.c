@@ -1,11 +1,11 @@
 /* job_submit.c: Slurm's entry points. Tells our jobs from native ones, and words the replies. */
-#include "lib/request/sbatch_request.h"
+#include "lib/options/sbatch_request.h"
 #include "lib/slurm/cluster.h"
 #include "plugins/job_submit/descriptor.h"
 #include "plugins/job_submit/native.h"
 #include "plugins/job_submit/plain_sbatch.h"
-#include "plugins/job_submit/site.h"
-#include "plugins/job_submit/snapshot.h"
+#include "plugins/job_submit/background/site.h"
+#include "plugins/job_submit/background/snapshot.h"
 #include "plugins/job_submit/submission.h"
 
 #include <errno.h>

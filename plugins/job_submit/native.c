@@ -1,6 +1,6 @@
 #include "plugins/job_submit/native.h"
 
-#include "lib/workers/fit.h"
+#include "lib/plan/native_workers.h"
 #include "plugins/job_submit/descriptor.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "plugins/job_submit/plain_sbatch.h"
 
-#include "lib/plan/exchange.h"
-#include "lib/request/output.h"
-#include "lib/request/sbatch_request.h"
+#include "lib/formats/exchange.h"
+#include "lib/options/output.h"
+#include "lib/options/sbatch_request.h"
 #include "lib/util/text.h"
 #include "plugins/job_submit/descriptor.h"
 

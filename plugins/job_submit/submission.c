@@ -2,12 +2,12 @@
 
 #include "lib/request/array.h"
 #include "lib/request/licences.h"
-#include "lib/request/output.h"
+#include "lib/options/output.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"
 #include "plugins/job_submit/descriptor.h"
-#include "plugins/job_submit/site.h"
-#include "plugins/job_submit/snapshot.h"
+#include "plugins/job_submit/background/site.h"
+#include "plugins/job_submit/background/snapshot.h"
 
 #include <slurm/spank.h>
 #include <stddef.h>

@@ -2,7 +2,7 @@
 #ifndef NODESPEC_SUBMISSION_H
 #define NODESPEC_SUBMISSION_H
 
-#include "lib/plan/exchange.h"
+#include "lib/formats/exchange.h"
 #include "lib/policy/resolve.h"
 #include "lib/slurm/compat.h"
 

@@ -10,7 +10,7 @@ plugins_spank_nodespec_la_SOURCES = \
 	plugins/spank/workers.c plugins/spank/workers.h \
 	plugins/spank/workers_dsh.c plugins/spank/workers_dsh.h \
 	plugins/spank/workers_mpi.c plugins/spank/workers_mpi.h
-plugins_spank_nodespec_la_LIBADD = $(JOB_LIBS)
+plugins_spank_nodespec_la_LIBADD = $(NODE_LIBS)
 plugins_spank_nodespec_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version \
 	-export-symbols $(top_srcdir)/plugins/spank/exports
 EXTRA_DIST += plugins/spank/exports

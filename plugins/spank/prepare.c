@@ -1,6 +1,6 @@
 #include "plugins/spank/prepare.h"
 
-#include "lib/request/environment.h"
+#include "lib/formats/environment.h"
 #include "lib/util/text.h"
 #include "plugins/spank/pbs.h"
 #include "plugins/spank/workers.h"

@@ -1,6 +1,6 @@
 #include "plugins/spank/task.h"
 
-#include "lib/request/environment.h"
+#include "lib/formats/environment.h"
 #include "lib/util/text.h"
 
 #include <stdarg.h>

@@ -26,7 +26,7 @@ void task_set(struct task *task, const char *name, const char *format, ...)
 /* Whether a variable has a value that no task_default() gave it. */
 bool task_user_has_set(struct task *task, const char *name);
 /* Sets a variable unless the user has: a value that an earlier task_default() gave, in this task
- * or one it descends from, is replaced. lib/request/environment.h says how the two are told apart.
+ * or one it descends from, is replaced. lib/formats/environment.h says how the two are told apart.
  */
 void task_default(struct task *task, const char *name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -1,8 +1,8 @@
 #include "plugins/spank/workers.h"
 
 #include "lib/util/text.h"
-#include "lib/workers/crew.h"
-#include "lib/workers/dsh.h"
+#include "lib/tasks/job_workers.h"
+#include "lib/formats/dsh.h"
 #include "plugins/spank/jobfiles.h"
 #include "plugins/spank/workers_dsh.h"
 #include "plugins/spank/workers_mpi.h"

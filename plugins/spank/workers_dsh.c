@@ -1,6 +1,6 @@
 #include "plugins/spank/workers_dsh.h"
 
-#include "lib/workers/dsh.h"
+#include "lib/formats/dsh.h"
 #include "plugins/spank/jobfiles.h"
 
 #include <limits.h>

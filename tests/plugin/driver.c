@@ -7,9 +7,9 @@
  * many were accepted and refused, the median microseconds for one, and how many it made in a
  * second. */
 #include "commands/common/command.h"
-#include "lib/plan/exchange.h"
-#include "lib/request/environment.h"
-#include "lib/request/resource_list.h"
+#include "lib/formats/exchange.h"
+#include "lib/formats/environment.h"
+#include "lib/options/resource_list.h"
 #include "lib/slurm/cluster.h"
 #include "lib/slurm/compat.h"
 #include "lib/util/text.h"

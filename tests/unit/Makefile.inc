@@ -6,8 +6,8 @@ tests_libcluster_la_SOURCES = tests/unit/cluster.c tests/unit/cluster.h
 tests_libsite_la_SOURCES = tests/unit/site.c tests/unit/site.h
 
 test_libs = tests/libcluster.la tests/libsite.la tests/libunit.la $(STATUS_LIBS)
-check_PROGRAMS += tests/unit/test_crew
-tests_unit_test_crew_LDADD = $(test_libs)
+check_PROGRAMS += tests/unit/test_job_workers
+tests_unit_test_job_workers_LDADD = $(test_libs)
 check_PROGRAMS += tests/unit/test_fit
 tests_unit_test_fit_LDADD = $(test_libs)
 check_PROGRAMS += tests/unit/test_jobs

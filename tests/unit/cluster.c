@@ -1,6 +1,6 @@
 #include "tests/unit/cluster.h"
 
-#include "lib/request/resource_list.h"
+#include "lib/options/resource_list.h"
 #include "tests/unit/unit.h"
 
 struct inventory *cluster_of(const struct node_facts *nodes, size_t count, struct partition model)

@@ -4,7 +4,7 @@
 #define NODESPEC_UNIT_SITE_H
 
 #include "lib/policy/policy.h"
-#include "lib/policy/qmgr.h"
+#include "lib/qmgr/qmgr.h"
 #include "tests/unit/unit.h"
 
 /* Runs qmgr's commands on an editor. */

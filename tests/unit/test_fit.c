@@ -1,4 +1,4 @@
-#include "lib/workers/fit.h"
+#include "lib/plan/native_workers.h"
 #include "tests/unit/unit.h"
 
 static struct inventory *make_inventory(void)

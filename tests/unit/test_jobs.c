@@ -1,7 +1,7 @@
 /* States and endings that take a real cluster minutes, or a failure, to reach. */
 #include "tests/unit/unit.h"
 
-#include "lib/slurm/job_report.h"
+#include "lib/jobs/job_report.h"
 
 #include <signal.h>
 

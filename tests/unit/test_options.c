@@ -1,7 +1,7 @@
 /* Scripts, directives and options together: under qsub, and under sbatch. */
-#include "lib/request/output.h"
-#include "lib/request/sbatch_request.h"
-#include "lib/request/split.h"
+#include "lib/options/output.h"
+#include "lib/options/sbatch_request.h"
+#include "lib/options/split.h"
 #include "tests/unit/unit.h"
 
 static struct words words_of(const char *line)

@@ -1,4 +1,4 @@
-#include "lib/workers/profile.h"
+#include "lib/formats/profile.h"
 #include "tests/unit/unit.h"
 
 static const struct {

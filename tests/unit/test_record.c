@@ -1,5 +1,5 @@
 /* The record, the layout that a node makes of it, and the exchange between qsub and the plugin. */
-#include "lib/plan/exchange.h"
+#include "lib/formats/exchange.h"
 #include "lib/slurm/cluster.h"
 #include "lib/slurm/hostlist.h"
 #include "lib/slurm/layout.h"

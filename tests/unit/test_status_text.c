@@ -1,8 +1,8 @@
 #include "tests/unit/unit.h"
 
-#include "commands/status/status.h"
-#include "commands/status/wrap.h"
-#include "lib/slurm/report.h"
+#include "commands/jobs/status.h"
+#include "commands/jobs/wrap.h"
+#include "lib/jobs/report.h"
 
 #include <stdlib.h>
 

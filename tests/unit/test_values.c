@@ -1,13 +1,13 @@
 /* The values of resources and options, one at a time. */
 #include "lib/request/array.h"
 #include "lib/request/depend.h"
-#include "lib/request/environment.h"
+#include "lib/formats/environment.h"
 #include "lib/request/licences.h"
 #include "lib/request/pathmap.h"
-#include "lib/request/resource_list.h"
+#include "lib/options/resource_list.h"
 #include "lib/request/shape.h"
 #include "lib/request/units.h"
-#include "lib/request/variables.h"
+#include "lib/options/variables.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>

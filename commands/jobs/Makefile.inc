@@ -1,0 +1,43 @@
+noinst_LTLIBRARIES += commands/libstatus.la
+commands_libstatus_la_SOURCES = \
+	commands/jobs/control.c commands/jobs/control.h \
+	commands/jobs/filter.c commands/jobs/filter.h \
+	commands/jobs/job_rows.c commands/jobs/job_rows.h \
+	commands/jobs/listing.c commands/jobs/listing.h \
+	commands/jobs/node_choice.c commands/jobs/node_choice.h \
+	commands/jobs/output.c commands/jobs/output.h \
+	commands/jobs/queue_rows.c \
+	commands/jobs/queues.c commands/jobs/queues.h \
+	commands/jobs/status.c commands/jobs/status.h \
+	commands/jobs/wrap.c commands/jobs/wrap.h
+
+STATUS_LIBS = commands/libstatus.la commands/libcommand.la $(ALL_LIBS) $(SLURM_LIBS) -ldl
+
+bin_PROGRAMS += pbsnodes qalter qdel qhold qmove qrerun qrls qselect qsig qstat
+pbsnodes_SOURCES = commands/jobs/pbsnodes.c
+pbsnodes_LDADD = $(STATUS_LIBS)
+qalter_SOURCES = commands/jobs/qalter.c
+qalter_LDADD = $(STATUS_LIBS)
+qdel_SOURCES = commands/jobs/qdel.c
+qdel_LDADD = $(STATUS_LIBS)
+qhold_SOURCES = commands/jobs/qhold.c
+qhold_LDADD = $(STATUS_LIBS)
+qmove_SOURCES = commands/jobs/qmove.c
+qmove_LDADD = $(STATUS_LIBS)
+qrerun_SOURCES = commands/jobs/qrerun.c
+qrerun_LDADD = $(STATUS_LIBS)
+qrls_SOURCES = commands/jobs/qrls.c
+qrls_LDADD = $(STATUS_LIBS)
+qselect_SOURCES = commands/jobs/qselect.c
+qselect_LDADD = $(STATUS_LIBS)
+qsig_SOURCES = commands/jobs/qsig.c
+qsig_LDADD = $(STATUS_LIBS)
+qstat_SOURCES = commands/jobs/qstat.c
+qstat_LDADD = $(STATUS_LIBS)
+
+xmlmoduledir = $(pkglibexecdir)
+xmlmodule_LTLIBRARIES = commands/xml.la
+commands_xml_la_SOURCES = commands/jobs/xml.c commands/jobs/xml.h
+commands_xml_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version
+commands_xml_la_LIBADD = $(XML_LIBS)
+

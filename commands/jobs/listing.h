@@ -1,0 +1,20 @@
+/* listing.h: goes through the jobs that qstat's operands name. */
+#ifndef NODESPEC_LISTING_H
+#define NODESPEC_LISTING_H
+
+#include "commands/jobs/filter.h"
+
+struct listing {
+    struct filter filter;
+    bool elements; /* an array shows as its elements */
+    bool hosts;    /* show needs job_hosts() */
+    void (*show)(const struct job_view *view);
+};
+
+/* An operand is a job, a queue, or @server for all jobs, which is also what no operand means.
+ * Goes on past a failure, reporting it. Returns the last failure's status, or 0. */
+int listing_run(const struct listing *listing, char *const *operands, size_t count);
+/* The same for one operand that is a queue or @server, even if it starts with a digit. */
+int listing_of_queue(const struct listing *listing, const char *destination);
+
+#endif

@@ -1,0 +1,221 @@
+#include "commands/common/parents.h"
+#include "commands/jobs/control.h"
+#include "commands/jobs/queues.h"
+#include "lib/options/mail.h"
+#include "lib/options/options.h"
+#include "lib/slurm/error.h"
+#include "lib/jobs/job_control.h"
+#include "lib/jobs/job_needs.h"
+#include "lib/util/text.h"
+
+#include <string.h>
+
+static const char usage[] =
+    "usage: qalter [-N NAME] [-l walltime=TIME] [-m POINTS] [-M ADDRESSES] [-A ACCOUNT]\n"
+    "              [-W depend=LIST] [-a DATE] [-p PRIORITY] [-r y|n] [-t INDEXES | %LIMIT] ID...\n"
+    "\n"
+    "Changes jobs. The values are written as for qsub. Nodes, memory and output files cannot\n"
+    "change: delete the job and submit it again.\n"
+    "  -A, -W, -a   only before the job starts; -W depend= removes its dependencies\n"
+    "  -t INDEXES   only these elements of an array, such as 1,4-6\n"
+    "  -t %LIMIT    how many elements of an array may run at once; 0 for no limit\n";
+
+#define RESUBMIT "delete the job and resubmit it"
+
+static struct options options;
+static job_desc_msg_t change;
+
+static void read_slot_limit(const char *text)
+{
+    if (!text_only(text + 1, TEXT_DIGITS) || strlen(text) > 9)
+        command_die(STATUS_BAD_ARRAY, "-t: '%.80s' is not a limit; write it like %%5", text);
+    change.array_inx = (char *)text + 1;
+}
+
+/* Takes what means something else to qsub. Returns whether the setting is left for qsub's reader.
+ */
+static bool screen_setting(struct control *control, const struct setting *setting)
+{
+    if (setting->letter == 'q')
+        command_die(STATUS_USAGE, "-q is not for qalter; use qmove");
+    if (setting->letter == 'h')
+        command_die(STATUS_USAGE, "-h is not for qalter here; use qhold or qrls");
+    if (!strchr("aAlmMNprtW", setting->letter))
+        command_die(STATUS_USAGE, "-%c cannot be changed after submission; " RESUBMIT,
+                    setting->letter);
+    if (setting->letter == 'W' && strcasecmp(setting->value, "depend=") == 0)
+        change.dependency = "";
+    else if (setting->letter != 't')
+        return true;
+    else if (*setting->value == '%')
+        read_slot_limit(setting->value);
+    else if (strchr(setting->value, '%'))
+        command_die(STATUS_BAD_ARRAY, "-t: give indexes or a limit such as %%5, not both");
+    else
+        control_read_indexes(control, setting->value);
+    return false;
+}
+
+/* Returns the operands. */
+static struct words read_options(int argc, char **argv, struct control *control)
+{
+    struct settings given = {0}, left = {0};
+    struct errmsg err;
+
+    if (settings_from_command(&command_pool, (const char *const *)argv + 1, (size_t)argc - 1,
+                              &given, &err) < 0)
+        status_usage(usage, err.text);
+    for (const struct setting *setting = given.first; setting; setting = setting->next) {
+        if (screen_setting(control, setting) &&
+            settings_add(&command_pool, &left, setting->letter, setting->value, setting->origin,
+                         &err) < 0)
+            command_fail(&err);
+    }
+    if (options_read(&command_pool, &(struct settings){0}, &left, time(NULL), &options, &err) < 0)
+        command_fail(&err);
+    if (options.request.attributes.text[ATTR_GROUP_LIST] ||
+        options.request.attributes.text[ATTR_UMASK])
+        command_die(STATUS_USAGE, "-W: group_list and umask cannot be changed; " RESUBMIT);
+    if (!given.operands.count)
+        status_usage(usage, "no job is named");
+    return given.operands;
+}
+
+static void fill_change(void)
+{
+    const struct resource *walltime = &options.request.resources.item[RES_WALLTIME];
+    int mail = options.mail_events;
+
+    /* To Slurm, 0 minutes is no limit at all. */
+    if (walltime->text && !walltime->amount)
+        command_die(STATUS_BAD_VALUE, "walltime: 0 leaves the job no time; to end it, use qdel");
+    change.name = (char *)options.request.name;
+    change.account = (char *)options.request.account;
+    change.mail_user = (char *)options_value(&options, 'M');
+    change.begin_time = options.begin;
+    if (options.depend.slurm)
+        change.dependency = (char *)parents_check(&options.depend);
+    if (options_value(&options, 'm'))
+        change.mail_type = (mail & MAIL_ON_BEGIN ? MAIL_JOB_BEGIN : 0) |
+                           (mail & MAIL_ON_END ? MAIL_JOB_END : 0) |
+                           (mail & MAIL_ON_FAILURE ? MAIL_JOB_FAIL : 0);
+    if (options_value(&options, 'p'))
+        change.nice = NICE_OFFSET + options.nice;
+    if (options_value(&options, 'r'))
+        change.requeue = strcasecmp(options_value(&options, 'r'), "y") == 0;
+}
+
+/* Naming a value that the job already has is no change. */
+static int check_fixed_resources(const struct job_view *view, struct errmsg *err)
+{
+    struct job_needs needs;
+
+    if (job_needs(view, &needs, err) < 0)
+        return -1;
+    for (enum resource_id id = 0; id < RES_COUNT; id++) {
+        const char *text = options.request.resources.item[id].text;
+
+        if (id != RES_WALLTIME && text && !text_equal(text, needs.resources.item[id].text))
+            return errmsg_set(err, view->started ? STATUS_RUNNING : STATUS_BAD_VALUE,
+                              "%s cannot be changed, as the job was planned for it; " RESUBMIT,
+                              resource_name(id));
+    }
+    return 0;
+}
+
+static int check_queue_limits(const struct job_view *view, bool raises, struct errmsg *err)
+{
+    const struct policy *policy = status_policy(err);
+    struct resources only = {.item[RES_WALLTIME] = options.request.resources.item[RES_WALLTIME]};
+    struct queue queue = queue_open(view->queue);
+
+    if (!policy)
+        return -1;
+    if (policy_queue(policy, view->queue))
+        queue = *policy_queue(policy, view->queue);
+    else if (raises && !text_equal(view->queue, view->info->partition))
+        return job_require_operator(
+            view,
+            command_printf("raise a walltime in queue %.80s, whose limits this host does not know; "
+                           "ask an admin to copy the policy files here",
+                           view->queue),
+            err);
+    queue.partition = view->info->partition;
+    queue.max.item[RES_WALLTIME] = queue_maximum(&queue, RES_WALLTIME);
+    return queue_check_limits(&queue, policy_server_settings(policy), &only, err);
+}
+
+/* An operator may give a running job more time, even past its queue's limit. */
+static int check_walltime(const struct job_view *view, uint32_t minutes, struct errmsg *err)
+{
+    bool raises = minutes > view->info->time_limit;
+
+    if (view->started && raises)
+        return job_require_operator(view, "raise the walltime of a running job", err);
+    return check_queue_limits(view, raises, err);
+}
+
+static bool has_accounting(void)
+{
+    return slurm_conf.accounting_storage_type &&
+           strstr(slurm_conf.accounting_storage_type, "slurmdbd");
+}
+
+/* Unless it enforces associations, Slurm turns an account that it does not know into the default.
+ */
+static int confirm_account(const struct job_view *view, struct errmsg *err)
+{
+    struct finder finder = {0};
+    struct job job;
+    int result = 0;
+
+    if (view->job.id.form != JOBID_ARRAY && finder_find(&finder, view->job.id, &job) &&
+        (!job.parts[0]->account || strcasecmp(job.parts[0]->account, change.account) != 0))
+        result = errmsg_set(
+            err, STATUS_BAD_VALUE, "-A: %.80s is not an account of %s, so Slurm charges %.80s",
+            change.account, view->user, job.parts[0]->account ? job.parts[0]->account : "none");
+    job_table_release(&finder.table);
+    return result;
+}
+
+static int alter(const struct job_view *view, struct errmsg *err)
+{
+    const struct resource *walltime = &options.request.resources.item[RES_WALLTIME];
+    struct job_notes notes = view->notes;
+    job_desc_msg_t mine = change;
+
+    if (job_require_unfinished(view, err) < 0 || check_fixed_resources(view, err) < 0)
+        return -1;
+    if (view->started && (change.account || change.dependency || change.begin_time))
+        return errmsg_set(err, STATUS_RUNNING,
+                          "-A, -W and -a cannot be changed while the job runs");
+    if (change.array_inx && view->job.id.form == JOBID_PLAIN)
+        return errmsg_set(err, STATUS_BAD_ARRAY, "-t needs an array; name one, like 12[]");
+    if (walltime->text) {
+        job_set_walltime(&mine, &notes, walltime->amount);
+        if (check_walltime(view, mine.time_limit, err) < 0)
+            return -1;
+    }
+    if (change.account && !has_accounting()) {
+        notes.account = change.account;
+        mine.account = NULL;
+    }
+    if (options_value(&options, 'p'))
+        notes.priority = options_value(&options, 'p');
+    if (job_update(view, mine, &notes, err) < 0)
+        return -1;
+    return mine.account ? confirm_account(view, err) : 0;
+}
+
+int main(int argc, char **argv)
+{
+    struct control control = {.apply = alter};
+    struct words ids;
+
+    command_begin(argc, argv, usage);
+    slurm_init_job_desc_msg(&change);
+    ids = read_options(argc, argv, &control);
+    fill_change();
+    status_connect();
+    return command_end(control_jobs(&control, (char *const *)ids.item, ids.count));
+}

@@ -1,0 +1,131 @@
+#include "commands/jobs/listing.h"
+#include "commands/jobs/status.h"
+#include "lib/request/list.h"
+#include "lib/request/units.h"
+#include "lib/util/text.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: qselect [-u USERS] [-s STATES] [-q QUEUE] [-N NAME] [-A ACCOUNT] [-h HOLDS]\n"
+    "               [-l RESOURCE.OP.VALUE,...] [-a [.OP.]DATE] [-p [.OP.]PRIORITY] [-r y|n]\n"
+    "\n"
+    "Prints the ids of the jobs that meet every condition, an array's elements one by one.\n"
+    "  STATES   any of Q, H, W, R, S, E and C\n"
+    "  HOLDS    exactly these of u and s; n for none\n"
+    "  OP       eq, ne, ge, gt, le or lt\n";
+
+/* Options that name an attribute, and the characters that their values may hold. */
+static const struct {
+    int option;
+    const char *name, *characters;
+} plain_options[] = {
+    {'u', "User_List", NULL},    {'s', "job_state", "CEHQRSTW"}, {'N', "Job_Name", NULL},
+    {'A', "Account_Name", NULL}, {'h', "Hold_Types", "lnosu"},
+};
+
+/* Takes a leading ".gt." off *text. Without one, the relation is equality. */
+static enum relation take_relation(char **text)
+{
+    static const char *const names[] = {".eq.", ".ne.", ".ge.", ".gt.", ".le.", ".lt."};
+
+    for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+        if (strncasecmp(*text, names[i], strlen(names[i])) == 0) {
+            *text += strlen(names[i]);
+            return (enum relation)i;
+        }
+    }
+    if (**text == '.')
+        command_die(STATUS_USAGE, "'%.80s' starts with no relation; write it like .gt.10", *text);
+    return IS_EQ;
+}
+
+static void add_resources(struct filter *filter, char *list)
+{
+    for (char *item; (item = list_next(&list, ","));) {
+        char *end = item + strcspn(item, ".="), *value = end + (*end == '=');
+        enum relation relation = take_relation(&value);
+
+        if (!*end)
+            command_die(STATUS_USAGE, "-l: '%.80s' is no condition; write it like mem.gt.1gb",
+                        item);
+        *end = '\0';
+        filter_add(filter, "Resource_List", item, relation, value);
+    }
+}
+
+static void add_date(struct filter *filter, char *text)
+{
+    enum relation relation = take_relation(&text);
+    struct errmsg err;
+    time_t when;
+
+    if (date_parse(text, time(NULL), &when, &err) < 0)
+        command_die(STATUS_USAGE, "-a: %s", err.text);
+    filter_add(filter, "Execution_Time", NULL, relation, command_printf("%lld", (long long)when));
+}
+
+static void add_priority(struct filter *filter, char *text)
+{
+    enum relation relation = take_relation(&text);
+
+    if (!text_only(text + (*text == '-'), TEXT_DIGITS))
+        command_die(STATUS_USAGE, "-p: '%.80s' is not a number", text);
+    filter_add(filter, "Priority", NULL, relation, text);
+}
+
+static void add_rerunnable(struct filter *filter, const char *text)
+{
+    if (!text_equal(text, "y") && !text_equal(text, "n"))
+        command_die(STATUS_USAGE, "-r: '%.80s' is neither y nor n", text);
+    filter_add(filter, "Rerunable", NULL, IS_EQ, *text == 'y' ? "True" : "False");
+}
+
+static void add_plain(struct filter *filter, int option, const char *text)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(plain_options); i++) {
+        const char *characters = plain_options[i].characters;
+
+        if (plain_options[i].option != option)
+            continue;
+        if (characters && !text_only(text, characters))
+            command_die(STATUS_USAGE, "-%c: '%.80s' is not made of the letters %s", option, text,
+                        characters);
+        filter_add(filter, plain_options[i].name, NULL, IS_EQ, text);
+        return;
+    }
+    status_usage(usage, NULL);
+}
+
+static void print_id(const struct job_view *view)
+{
+    puts(view->id);
+}
+
+int main(int argc, char **argv)
+{
+    struct listing listing = {.elements = true, .show = print_id};
+    const char *queue = "";
+
+    command_begin(argc, argv, usage);
+    for (int option; (option = getopt(argc, argv, "a:A:h:l:N:p:q:r:s:u:")) != -1;) {
+        if (option == 'q')
+            queue = optarg;
+        else if (option == 'l')
+            add_resources(&listing.filter, optarg);
+        else if (option == 'a')
+            add_date(&listing.filter, optarg);
+        else if (option == 'p')
+            add_priority(&listing.filter, optarg);
+        else if (option == 'r')
+            add_rerunnable(&listing.filter, optarg);
+        else
+            add_plain(&listing.filter, option, optarg);
+    }
+    if (optind < argc)
+        status_usage(usage, "qselect takes only options");
+    status_connect();
+    return command_end(listing_of_queue(&listing, queue));
+}

@@ -1,0 +1,150 @@
+#include "commands/submit/exports.h"
+
+#include "commands/common/command.h"
+#include "commands/submit/user.h"
+#include "lib/formats/environment.h"
+#include "lib/slurm/compat.h"
+#include "lib/util/text.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Past these Slurm drops a variable without a word. */
+enum { NAME_MAX_TEXT = 255, ENTRY_MAX_TEXT = 130000 };
+
+void exports_put(struct words *entries, const char *entry)
+{
+    size_t length = strcspn(entry, "=");
+
+    if (length > NAME_MAX_TEXT || strlen(entry) > ENTRY_MAX_TEXT)
+        command_die(STATUS_BAD_ARGUMENT,
+                    "the variable %.*s is over the limit of %d bytes, or %d for its name; pass it "
+                    "in a file",
+                    (int)(length < 80 ? length : 80), entry, ENTRY_MAX_TEXT, NAME_MAX_TEXT);
+    for (size_t i = 0; i < entries->count; i++) {
+        if (strncmp(entries->item[i], entry, length + 1) == 0) {
+            entries->item[i] = entry;
+            return;
+        }
+    }
+    command_add(entries, entry);
+}
+
+static void put(struct words *entries, const char *name, const char *value)
+{
+    if (value)
+        exports_put(entries, command_printf("%s=%s", name, value));
+}
+
+void exports_named(const struct options *options, struct words *entries)
+{
+    const char *previous = "";
+
+    for (size_t i = 0; i < options->variables.count; previous = options->variables.item[i++]) {
+        const char *entry = options->variables.item[i];
+        bool bare = !strchr(entry, '=');
+
+        if (environment_is_private(entry))
+            command_die(STATUS_BAD_ARGUMENT, "-v: names that start with " ENV_PREFIX
+                                             " are for the plugins; choose another");
+        if (bare && !getenv(entry) && strchr(previous, '='))
+            command_die(STATUS_BAD_ARGUMENT,
+                        "-v: '%.80s' is no variable here, so it may be the rest of '%.80s'; put a "
+                        "value that holds a comma in quotes, like \"A='x,y'\"",
+                        entry, previous);
+        if (!bare || getenv(entry))
+            exports_put(entries, places_map_variable(
+                                     bare ? command_printf("%s=%s", entry, getenv(entry)) : entry));
+    }
+}
+
+/* What describes this shell, or the job that we run in, is wrong for the new job. */
+static void add_own(struct words *entries)
+{
+    static const char *const stale[] = {"PBS_O_", "PWD=", "OLDPWD=", "SHLVL=", "_=", "SLURM_"};
+    struct words own = child_environment();
+    struct inherited inherited;
+    size_t count = 0;
+
+    while (environ[count])
+        count++;
+    inherited_find(&inherited, (const char *const *)environ, count);
+    for (size_t e = 0; e < own.count; e++) {
+        bool keep = strchr(own.item[e], '=') && !inherited_has(&inherited, own.item[e]);
+
+        for (size_t i = 0; i < ARRAY_SIZE(stale); i++)
+            keep &= !text_after(own.item[e], stale[i]);
+        if (keep)
+            exports_put(entries, places_map_variable(own.item[e]));
+    }
+}
+
+struct words exports_all(const struct options *options, const struct places *places)
+{
+    static const char *const origins[] = {ENV_ORIGINS};
+    const struct passwd *user = user_entry();
+    struct words entries = {0};
+    char host[HOST_NAME_MAX + 1] = "";
+
+    put(&entries, "LANG", "C");
+    if (options_value(options, 'V'))
+        add_own(&entries);
+    for (size_t i = 0; i < ARRAY_SIZE(origins); i++)
+        put(&entries, command_printf("PBS_O_%s", origins[i]), getenv(origins[i]));
+    gethostname(host, sizeof host - 1);
+    put(&entries, "PBS_O_HOST", host);
+    put(&entries, "PBS_O_WORKDIR", places->work);
+    put(&entries, "PBS_O_INITDIR", places->start);
+    exports_named(options, &entries);
+    put(&entries, "HOME", user->pw_dir);
+    put(&entries, "USER", user->pw_name);
+    put(&entries, "LOGNAME", user->pw_name);
+    put(&entries, "SHELL", user->pw_shell);
+    return entries;
+}
+
+/* sbatch --export-file drops DISPLAY. Where there is no such option, the job's variables are
+ * sbatch's own, and the others would steer it. */
+bool exports_left_to_script(const char *entry)
+{
+    bool steers =
+        text_after(entry, "SBATCH_") || text_after(entry, "SLURM_") || text_after(entry, "LD_");
+
+    return text_after(entry, "DISPLAY=") ||
+           (steers && !SBATCH_HAS_EXPORT_FILE && entry[text_identifier(entry)] == '=');
+}
+
+/* By its path, since sbatch reads it once for each component. */
+static const char *export_file(const struct words *variables)
+{
+    struct builder content = {0};
+    int fd;
+
+    for (size_t i = 0; i < variables->count; i++)
+        builder_add(&content, variables->item[i], strlen(variables->item[i]) + 1);
+    fd = child_file(command_need(content.failed ? NULL : content.text), content.length);
+    builder_discard(&content);
+    return command_printf("--export-file=/proc/self/fd/%d", fd);
+}
+
+void exports_hand_over(const struct words *variables, struct client *client)
+{
+    struct words environment = {0};
+
+    /* The default, but unless it is spelt out, 26.05 throws the file's variables away. */
+    command_add(&client->options, "--export=ALL");
+    if (SBATCH_HAS_EXPORT_FILE) {
+        command_add(&client->options, export_file(variables));
+        return;
+    }
+    command_add(&client->options, "--propagate=NONE");
+    for (size_t i = 0; i < client->environment.count; i++)
+        if (text_after(client->environment.item[i], "SLURM_"))
+            command_add(&environment, client->environment.item[i]);
+    for (size_t i = 0; i < variables->count; i++)
+        if (!exports_left_to_script(variables->item[i]))
+            command_add(&environment, variables->item[i]);
+    client->environment = environment;
+}

@@ -1,0 +1,8 @@
+noinst_LTLIBRARIES += lib/libformats.la
+lib_libformats_la_SOURCES = \
+	lib/formats/dsh.h \
+	lib/formats/environment.c lib/formats/environment.h \
+	lib/formats/exchange.c lib/formats/exchange.h \
+	lib/formats/notes.c lib/formats/notes.h \
+	lib/formats/profile.c lib/formats/profile.h \
+	lib/formats/record.c lib/formats/record.h

@@ -1,0 +1,15 @@
+/* job_needs.h: a job's Resource_List. For a native job it is worked out from what Slurm holds. */
+#ifndef NODESPEC_JOB_NEEDS_H
+#define NODESPEC_JOB_NEEDS_H
+
+#include "lib/jobs/job_view.h"
+
+struct job_needs {
+    struct resources resources;
+    uint64_t nodes, slots; /* 0 where the request leaves them open */
+};
+
+/* The result lasts as long as the view. */
+int job_needs(const struct job_view *view, struct job_needs *needs, struct errmsg *err);
+
+#endif

@@ -1,0 +1,11 @@
+/* job_reason.h: why a job waits, or how it ended, in plain words. */
+#ifndef NODESPEC_JOB_REASON_H
+#define NODESPEC_JOB_REASON_H
+
+#include "lib/jobs/job_view.h"
+#include "lib/util/builder.h"
+
+/* Adds nothing if there is nothing to say. */
+void job_comment(const struct job_view *view, struct builder *text);
+
+#endif

@@ -1,0 +1,11 @@
+/* job_report.h: all of a job's attributes, as qstat -f names them. */
+#ifndef NODESPEC_JOB_REPORT_H
+#define NODESPEC_JOB_REPORT_H
+
+#include "lib/jobs/job_view.h"
+#include "lib/jobs/report.h"
+
+/* The report lasts as long as the view. */
+int job_report(const struct job_view *view, struct report *report, struct errmsg *err);
+
+#endif

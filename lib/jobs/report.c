@@ -1,0 +1,96 @@
+#include "lib/jobs/report.h"
+
+#include "lib/util/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char *keep(struct report *report, const char *text)
+{
+    char *copy = pool_strdup(report->pool, text);
+
+    report->failed |= !copy;
+    return copy ? text_make_safe(copy) : "";
+}
+
+void report_begin(struct report *report, struct pool *pool, const char *name)
+{
+    report->pool = pool;
+    report->count = 0;
+    report->failed = false;
+    report->name = keep(report, name);
+}
+
+void report_add(struct report *report, const char *name, const char *resource, const char *text)
+{
+    if (!text || !*text)
+        return;
+    if (report->count == REPORT_MAX_FIELDS)
+        report->failed = true;
+    else
+        report->fields[report->count++] = (struct field){name, resource, keep(report, text), false};
+}
+
+void report_printf(struct report *report, const char *name, const char *resource,
+                   const char *format, ...)
+{
+    va_list args;
+    char *text;
+    int length;
+
+    va_start(args, format);
+    length = vasprintf(&text, format, args);
+    va_end(args);
+    if (length < 0) {
+        report->failed = true;
+        return;
+    }
+    report_add(report, name, resource, text);
+    free(text);
+}
+
+void report_date(struct report *report, const char *name, time_t when)
+{
+    if (!when)
+        return;
+    report_printf(report, name, NULL, "%lld", (long long)when);
+    if (!report->failed)
+        report->fields[report->count - 1].is_date = true;
+}
+
+void report_built(struct report *report, const char *name, struct builder *text)
+{
+    if (text->failed)
+        report->failed = true;
+    else
+        report_add(report, name, NULL, text->text);
+    builder_discard(text);
+}
+
+void report_flag(struct report *report, const char *name, bool flag)
+{
+    report_add(report, name, NULL, flag ? "True" : "False");
+}
+
+void report_resources(struct report *report, const char *name, const struct resources *set)
+{
+    for (enum resource_id id = 0; id < RES_COUNT; id++)
+        report_add(report, name, resource_name(id), set->item[id].text);
+}
+
+int report_end(const struct report *report, struct errmsg *err)
+{
+    return report->failed ? errmsg_nomem(err) : 0;
+}
+
+const char *report_find(const struct report *report, const char *name, const char *resource)
+{
+    for (size_t i = 0; i < report->count; i++) {
+        const struct field *field = &report->fields[i];
+
+        if (text_equal(field->name, name) && text_equal(field->resource, resource))
+            return field->value;
+    }
+    return NULL;
+}

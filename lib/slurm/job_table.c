@@ -1,0 +1,176 @@
+#include "lib/slurm/job_table.h"
+
+#include "lib/slurm/error.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+static uint32_t number_of(const slurm_job_info_t *info)
+{
+    if (info->array_job_id)
+        return info->array_job_id;
+    return info->het_job_id ? info->het_job_id : info->job_id;
+}
+
+/* The record of an array's waiting elements has the index NO_VAL, so it comes last. */
+static uint64_t rank_of(const slurm_job_info_t *info)
+{
+    return (uint64_t)number_of(info) << 32 |
+           (info->het_job_id ? info->het_job_offset : info->array_task_id);
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    uint64_t left = rank_of(*(slurm_job_info_t *const *)a);
+    uint64_t right = rank_of(*(slurm_job_info_t *const *)b);
+
+    return (left > right) - (left < right);
+}
+
+static int ask_controller(job_info_msg_t **message, struct job_scope scope)
+{
+    uint16_t flags = SHOW_ALL | SHOW_LOCAL | (scope.hosts ? SHOW_DETAIL : 0);
+
+    errno = 0; /* or a failure could pass for the last call's unknown job */
+    if (scope.kind == SCOPE_JOB)
+        return slurm_load_job(message, scope.number, flags);
+    if (scope.kind == SCOPE_USER)
+        return slurm_load_job_user(message, scope.number, flags);
+    return slurm_load_jobs(0, message, flags);
+}
+
+int job_table_load(struct job_table *table, struct job_scope scope, struct errmsg *err)
+{
+    job_table_release(table);
+    if (answer_check(ask_controller(&table->message, scope), err) < 0)
+        return err->status == STATUS_UNKNOWN_JOB ? 0 : -1;
+    if (!table->message || !table->message->record_count)
+        return 0;
+    table->sorted = calloc(table->message->record_count, sizeof(slurm_job_info_t *));
+    if (!table->sorted)
+        return errmsg_nomem(err);
+    for (; table->count < table->message->record_count; table->count++)
+        table->sorted[table->count] = &table->message->job_array[table->count];
+    qsort(table->sorted, table->count, sizeof(slurm_job_info_t *), compare_ranks);
+    return 0;
+}
+
+void job_table_release(struct job_table *table)
+{
+    slurm_free_job_info_msg(table->message);
+    free(table->sorted);
+    *table = (struct job_table){0};
+}
+
+/* The position of the first record that has at least this rank. */
+static size_t first_from(const struct job_table *table, uint64_t rank)
+{
+    size_t low = 0, high = table->count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+
+        if (rank_of(table->sorted[middle]) < rank)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool job_table_next(const struct job_table *table, size_t *position, struct job *job)
+{
+    if (*position >= table->count)
+        return false;
+    *job = (struct job){.parts = &table->sorted[*position]};
+    job->id.number = number_of(job->parts[0]);
+    job->id.form = job->parts[0]->array_job_id ? JOBID_ARRAY : JOBID_PLAIN;
+    for (; *position < table->count && number_of(table->sorted[*position]) == job->id.number;
+         ++*position)
+        job->part_count++;
+    return true;
+}
+
+/* The indexes of the elements that have no record of their own yet; NULL if there are none. */
+static bitstr_t *waiting_indexes(const struct job *array)
+{
+    const slurm_job_info_t *last = array->parts[array->part_count - 1];
+
+    return last->array_task_id == NO_VAL ? (bitstr_t *)last->array_bitmap : NULL;
+}
+
+static struct job element_at(const struct job *array, size_t part, uint32_t index)
+{
+    return (struct job){{array->id.number, JOBID_ELEMENT, index}, &array->parts[part], 1};
+}
+
+static bool find_element(struct job *job, uint32_t index)
+{
+    bitstr_t *waiting = waiting_indexes(job);
+    size_t part = 0;
+
+    while (part < job->part_count && job->parts[part]->array_task_id != index)
+        part++;
+    if (part == job->part_count) {
+        if (!waiting || index >= slurm_bit_size(waiting) || !slurm_bit_test(waiting, index))
+            return false;
+        part--;
+    }
+    *job = element_at(job, part, index);
+    return true;
+}
+
+bool job_table_find(const struct job_table *table, struct jobid id, struct job *job)
+{
+    size_t position = first_from(table, (uint64_t)id.number << 32);
+
+    if (!job_table_next(table, &position, job) || job->id.number != id.number)
+        return false;
+    if (id.form == JOBID_PLAIN)
+        return true;
+    return job->id.form == JOBID_ARRAY && (id.form == JOBID_ARRAY || find_element(job, id.index));
+}
+
+bool job_next_element(const struct job *job, struct job_walk *walk, struct job *element)
+{
+    bitstr_t *waiting;
+    uint32_t next;
+
+    if (job->id.form != JOBID_ARRAY)
+        return job_next_batch(job, walk, element);
+    waiting = waiting_indexes(job);
+    next = walk->part < job->part_count ? job->parts[walk->part]->array_task_id : NO_VAL;
+    for (; waiting && walk->index < next && walk->index < slurm_bit_size(waiting); walk->index++) {
+        if (slurm_bit_test(waiting, walk->index)) {
+            *element = element_at(job, job->part_count - 1, walk->index++);
+            return true;
+        }
+    }
+    if (next == NO_VAL)
+        return false;
+    *element = element_at(job, walk->part++, next);
+    return true;
+}
+
+bool job_next_batch(const struct job *job, struct job_walk *walk, struct job *batch)
+{
+    if (walk->part >= job->part_count)
+        return false;
+    if (job->id.form != JOBID_ARRAY) {
+        *batch = *job;
+        walk->part = job->part_count;
+        return true;
+    }
+    *batch = element_at(job, walk->part, job->parts[walk->part]->array_task_id);
+    if (batch->id.index == NO_VAL)
+        batch->id = job->id;
+    walk->part++;
+    return true;
+}
+
+uint32_t job_batch_size(const struct job *batch)
+{
+    if (batch->id.form != JOBID_ARRAY)
+        return 1;
+    return waiting_indexes(batch) ? (uint32_t)slurm_bit_set_count(waiting_indexes(batch)) : 0;
+}

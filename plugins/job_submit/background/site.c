@@ -1,0 +1,206 @@
+#include "plugins/job_submit/background/site.h"
+
+#include "lib/slurm/compat.h"
+#include "plugins/job_submit/background/threads.h"
+#include "plugins/job_submit/background/thread.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <slurm/spank.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A change is loaded once two looks in a row agree, so within twice the interval. */
+enum { LOOK_MICROSECONDS = 250000, LOOKS_BEFORE_RETRY = 40 };
+
+/* A policy and its readers. The watcher frees it once it is replaced and has none. */
+struct edition {
+    struct policy *policy;
+    unsigned readers;
+    struct edition *older;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct edition *newest;
+static struct errmsg fault; /* why the last load failed; its status is 0 if it did not */
+static char site_folder[PATH_MAX];
+
+/* What a look at the two files shows. Any change to one changes its ctime. */
+struct look {
+    long long facts[3][4];
+};
+
+static struct look look_at_files(void)
+{
+    static const char *const names[] = {POLICY_LUA_FILE, POLICY_QUEUES_FILE, "."};
+    struct look look = {0};
+
+    for (size_t i = 0; i < 3; i++) {
+        char path[PATH_MAX + 32];
+        struct stat status;
+
+        snprintf(path, sizeof path, "%s/%s", site_folder, names[i]);
+        if (stat(path, &status) < 0 && lstat(path, &status) < 0)
+            continue;
+        look.facts[i][0] = status.st_mode;
+        if (S_ISDIR(status.st_mode))
+            continue;
+        look.facts[i][1] = (long long)status.st_ino;
+        look.facts[i][2] = status.st_size;
+        look.facts[i][3] = status.st_ctim.tv_sec * 1000000000LL + status.st_ctim.tv_nsec;
+    }
+    return look;
+}
+
+static bool same_look(const struct look *a, const struct look *b)
+{
+    return memcmp(a->facts, b->facts, sizeof a->facts) == 0;
+}
+
+static void note_fault(const struct errmsg *err, bool retry)
+{
+    pthread_mutex_lock(&lock);
+    fault = *err;
+    pthread_mutex_unlock(&lock);
+    if (!retry)
+        slurm_error("nodespec: policy: %s; %s", err->text,
+                    newest ? "the last good policy stays in force"
+                           : "Torque-style jobs are refused until it is mended");
+}
+
+static void publish(struct edition *edition)
+{
+    pthread_mutex_lock(&lock);
+    edition->older = newest;
+    newest = edition;
+    fault = (struct errmsg){0};
+    pthread_mutex_unlock(&lock);
+    slurm_info("nodespec: policy loaded from %s", site_folder);
+}
+
+/* With a look given, what is read counts only if the files still look so afterwards. */
+static void load(const struct look *look, bool retry)
+{
+    struct edition *edition = calloc(1, sizeof *edition);
+    struct policy *policy = NULL;
+    struct errmsg err;
+    struct look after;
+
+    if (!edition)
+        errmsg_nomem(&err);
+    else if (policy_check_writers(site_folder, slurm_conf.slurm_user_id, &err) == 0)
+        policy = policy_load(site_folder, NULL, &err);
+    after = look_at_files();
+    if (policy && (!look || same_look(look, &after))) {
+        edition->policy = policy;
+        publish(edition);
+        return;
+    }
+    if (!policy)
+        note_fault(&err, retry);
+    policy_destroy(policy);
+    free(edition);
+}
+
+static bool has_stopped_queue(const struct policy *policy)
+{
+    const struct queue *queue;
+
+    for (size_t i = 0; (queue = policy_queue_at(policy, i)); i++)
+        if (!queue->started)
+            return true;
+    return false;
+}
+
+static struct edition *take_unread_edition(void)
+{
+    struct edition *found = NULL;
+
+    pthread_mutex_lock(&lock);
+    for (struct edition *at = newest; !found && at && at->older; at = at->older) {
+        if (at->older->readers == 0) {
+            found = at->older;
+            at->older = found->older;
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+static void free_old_editions(void)
+{
+    struct edition *edition;
+
+    while ((edition = take_unread_edition())) {
+        if (has_stopped_queue(edition->policy))
+            site_ask_to_resume();
+        policy_destroy(edition->policy);
+        free(edition);
+    }
+}
+
+static void *watch(void *first_look)
+{
+    struct look loaded = *(const struct look *)first_look, last = loaded;
+
+    for (unsigned looks = 1;; looks++) {
+        struct look now;
+
+        usleep(LOOK_MICROSECONDS);
+        now = look_at_files();
+        /* A load can fail for a passing reason, such as a file server's. */
+        if (same_look(&now, &last) &&
+            (!same_look(&now, &loaded) || (fault.status && looks % LOOKS_BEFORE_RETRY == 0))) {
+            load(&now, same_look(&now, &loaded));
+            loaded = now;
+        }
+        last = now;
+        free_old_editions();
+    }
+    return NULL;
+}
+
+void site_start(const char *folder)
+{
+    static struct look first_look;
+    static bool started;
+
+    if (__atomic_exchange_n(&started, true, __ATOMIC_SEQ_CST))
+        return;
+    snprintf(site_folder, sizeof site_folder, "%s", folder);
+    first_look = look_at_files();
+    load(NULL, false);
+    thread_start(watch, &first_look, "follow the policy");
+    thread_start(site_look_up_users, NULL, "look up users");
+    thread_start(site_resume_jobs, NULL, "release the jobs of started queues");
+}
+
+struct policy *site_acquire(struct errmsg *err)
+{
+    struct policy *policy = NULL;
+
+    pthread_mutex_lock(&lock);
+    if (newest) {
+        newest->readers++;
+        policy = newest->policy;
+    } else {
+        errmsg_format(err, STATUS_FAILED,
+                      "the site's policy does not load (%.850s); tell an administrator",
+                      fault.text);
+    }
+    pthread_mutex_unlock(&lock);
+    return policy;
+}
+
+void site_release(struct policy *policy)
+{
+    if (!policy)
+        return;
+    pthread_mutex_lock(&lock);
+    for (struct edition *edition = newest; edition; edition = edition->older)
+        if (edition->policy == policy)
+            edition->readers--;
+    pthread_mutex_unlock(&lock);
+}
