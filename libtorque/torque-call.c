@@ -1,5 +1,4 @@
 /* The program behind each call of libtorque: see call.h. */
-#include "libtorque/call.h"
 #include "commands/jobs/control.h"
 #include "commands/jobs/listing.h"
 #include "commands/jobs/node_choice.h"
@@ -7,6 +6,7 @@
 #include "commands/jobs/queues.h"
 #include "lib/slurm/error.h"
 #include "lib/util/text.h"
+#include "libtorque/call.h"
 
 #include <stdio.h>
 #include <stdlib.h>

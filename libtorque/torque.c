@@ -1,9 +1,9 @@
 #include "libtorque/torque.h"
 
-#include "libtorque/call.h"
-#include "libtorque/reply.h"
 #include "lib/slurm/error.h"
 #include "lib/util/text.h"
+#include "libtorque/call.h"
+#include "libtorque/reply.h"
 
 #include <stdio.h>
 #include <stdlib.h>

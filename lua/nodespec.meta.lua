@@ -24,7 +24,7 @@
 ---@field started? boolean False keeps new jobs waiting.
 ---@field disallowed_types? ("interactive"|"batch"|"job_array")[]
 ---@field layout? "auto"|"single" "single" makes one Slurm job wherever that is exact.
----@field place_nodes? "exact"|"packed" Whether like chunks of nodes= may share a node.
+---@field place_nodes? "exact"|"packed" Whether like parts of nodes= may share a node.
 ---@field place_procs? "any"|"whole"|integer procs= on any nodes, whole nodes, or so many on each.
 
 ---@class nodespec.Server: nodespec.Shared

@@ -63,13 +63,13 @@ static const char *default_name(const char *path)
 
 void input_read(int argc, char **argv, bool use_stdin, struct input *input)
 {
-    struct settings command = {0}, directives = {0};
+    struct written_options command = {0}, directives = {0};
     const char *prefix;
     struct errmsg err;
 
     *input = (struct input){0};
-    if (settings_from_command(&command_pool, (const char *const *)argv + 1, (size_t)argc - 1,
-                              &command, &err) < 0)
+    if (written_from_command(&command_pool, (const char *const *)argv + 1, (size_t)argc - 1,
+                             &command, &err) < 0)
         command_fail(&err);
     if (command.operands.count > 1)
         command_die(STATUS_USAGE,
@@ -78,12 +78,12 @@ void input_read(int argc, char **argv, bool use_stdin, struct input *input)
                     command.operands.item[1]);
     if (command.operands.count && strcmp(command.operands.item[0], "-") != 0)
         input->path = command.operands.item[0];
-    if (command.operands.count || (use_stdin && !settings_find(&command, 'I')))
+    if (command.operands.count || (use_stdin && !written_find(&command, 'I')))
         input->script = input_script(input->path, NULL);
-    prefix = settings_find(&command, 'C');
+    prefix = written_find(&command, 'C');
     if (input->script &&
-        settings_from_script(&command_pool, input->script, prefix ? prefix : DIRECTIVE_PREFIX,
-                             &directives, &err) < 0)
+        written_from_script(&command_pool, input->script, prefix ? prefix : DIRECTIVE_PREFIX,
+                            &directives, &err) < 0)
         fail_at(input, directives.fault_line, &err);
     if (options_read(&command_pool, &directives, &command, time(NULL), &input->options, &err) < 0)
         fail_at(input, input->options.fault_line, &err);

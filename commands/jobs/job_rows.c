@@ -1,10 +1,10 @@
 #include "commands/jobs/job_rows.h"
 
 #include "commands/jobs/status.h"
-#include "lib/request/units.h"
-#include "lib/jobs/job_reason.h"
 #include "lib/jobs/job_hosts.h"
 #include "lib/jobs/job_needs.h"
+#include "lib/jobs/job_reason.h"
+#include "lib/request/units.h"
 #include "lib/util/text.h"
 
 #include <inttypes.h>
@@ -126,7 +126,7 @@ static void print_comment(const struct job_view *view)
     struct builder words = {0};
     char *comment;
 
-    job_comment(view, &words);
+    job_reason(view, &words);
     comment = command_need(builder_finish(&words, &view->viewer->scratch));
     printf("%s   %s", row_style.one_line ? "" : "\n", *comment ? text_make_safe(comment) : NOTHING);
 }

@@ -1,11 +1,11 @@
 #include "commands/common/parents.h"
 #include "commands/jobs/control.h"
 #include "commands/jobs/queues.h"
+#include "lib/jobs/job_control.h"
+#include "lib/jobs/job_needs.h"
 #include "lib/options/mail.h"
 #include "lib/options/options.h"
 #include "lib/slurm/error.h"
-#include "lib/jobs/job_control.h"
-#include "lib/jobs/job_needs.h"
 #include "lib/util/text.h"
 
 #include <string.h>
@@ -34,44 +34,44 @@ static void read_slot_limit(const char *text)
 
 /* Takes what means something else to qsub. Returns whether the setting is left for qsub's reader.
  */
-static bool screen_setting(struct control *control, const struct setting *setting)
+static bool screen_setting(struct control *control, const struct written_option *option)
 {
-    if (setting->letter == 'q')
+    if (option->letter == 'q')
         command_die(STATUS_USAGE, "-q is not for qalter; use qmove");
-    if (setting->letter == 'h')
+    if (option->letter == 'h')
         command_die(STATUS_USAGE, "-h is not for qalter here; use qhold or qrls");
-    if (!strchr("aAlmMNprtW", setting->letter))
+    if (!strchr("aAlmMNprtW", option->letter))
         command_die(STATUS_USAGE, "-%c cannot be changed after submission; " RESUBMIT,
-                    setting->letter);
-    if (setting->letter == 'W' && strcasecmp(setting->value, "depend=") == 0)
+                    option->letter);
+    if (option->letter == 'W' && strcasecmp(option->value, "depend=") == 0)
         change.dependency = "";
-    else if (setting->letter != 't')
+    else if (option->letter != 't')
         return true;
-    else if (*setting->value == '%')
-        read_slot_limit(setting->value);
-    else if (strchr(setting->value, '%'))
+    else if (*option->value == '%')
+        read_slot_limit(option->value);
+    else if (strchr(option->value, '%'))
         command_die(STATUS_BAD_ARRAY, "-t: give indexes or a limit such as %%5, not both");
     else
-        control_read_indexes(control, setting->value);
+        control_read_indexes(control, option->value);
     return false;
 }
 
 /* Returns the operands. */
 static struct words read_options(int argc, char **argv, struct control *control)
 {
-    struct settings given = {0}, left = {0};
+    struct written_options given = {0}, left = {0};
     struct errmsg err;
 
-    if (settings_from_command(&command_pool, (const char *const *)argv + 1, (size_t)argc - 1,
-                              &given, &err) < 0)
+    if (written_from_command(&command_pool, (const char *const *)argv + 1, (size_t)argc - 1, &given,
+                             &err) < 0)
         status_usage(usage, err.text);
-    for (const struct setting *setting = given.first; setting; setting = setting->next) {
-        if (screen_setting(control, setting) &&
-            settings_add(&command_pool, &left, setting->letter, setting->value, setting->origin,
-                         &err) < 0)
+    for (const struct written_option *option = given.first; option; option = option->next) {
+        if (screen_setting(control, option) && written_add(&command_pool, &left, option->letter,
+                                                           option->value, option->origin, &err) < 0)
             command_fail(&err);
     }
-    if (options_read(&command_pool, &(struct settings){0}, &left, time(NULL), &options, &err) < 0)
+    if (options_read(&command_pool, &(struct written_options){0}, &left, time(NULL), &options,
+                     &err) < 0)
         command_fail(&err);
     if (options.request.attributes.text[ATTR_GROUP_LIST] ||
         options.request.attributes.text[ATTR_UMASK])
@@ -170,10 +170,10 @@ static int confirm_account(const struct job_view *view, struct errmsg *err)
     int result = 0;
 
     if (view->job.id.form != JOBID_ARRAY && finder_find(&finder, view->job.id, &job) &&
-        (!job.parts[0]->account || strcasecmp(job.parts[0]->account, change.account) != 0))
+        (!job.records[0]->account || strcasecmp(job.records[0]->account, change.account) != 0))
         result = errmsg_set(
             err, STATUS_BAD_VALUE, "-A: %.80s is not an account of %s, so Slurm charges %.80s",
-            change.account, view->user, job.parts[0]->account ? job.parts[0]->account : "none");
+            change.account, view->user, job.records[0]->account ? job.records[0]->account : "none");
     job_table_release(&finder.table);
     return result;
 }

@@ -37,7 +37,7 @@ static int describe_job(struct move *move, struct errmsg *err)
     if (job_needs(view, &needs, err) < 0)
         return -1;
     move->request = (struct request){
-        .door = info->batch_flag ? DOOR_QSUB : DOOR_INTERACTIVE,
+        .submitted_by = info->batch_flag ? BY_QSUB : BY_INTERACTIVE,
         .queue = destination,
         .name = info->name ? info->name : "",
         .account = info->account,
@@ -114,14 +114,14 @@ static char *list_change(const char *now, const char *wanted)
  * Each component moves by itself, as Slurm reports only on the last of a whole job's. */
 static int send_components(const struct move *move, struct errmsg *err)
 {
-    for (size_t i = 0; i < move->plan.count && i < move->view->job.part_count; i++) {
-        const slurm_job_info_t *part = move->view->job.parts[i];
+    for (size_t i = 0; i < move->plan.count && i < move->view->job.record_count; i++) {
+        const slurm_job_info_t *info = move->view->job.records[i];
         job_desc_msg_t change;
 
         slurm_init_job_desc_msg(&change);
-        change.partition = list_change(part->partition, move->decision.partition->name);
-        change.features = list_change(part->features, move->plan.components[i].features);
-        change.exc_nodes = list_change(part->exc_nodes, move->plan.components[i].excluded);
+        change.partition = list_change(info->partition, move->decision.partition->name);
+        change.features = list_change(info->features, move->plan.components[i].features);
+        change.exc_nodes = list_change(info->exc_nodes, move->plan.components[i].excluded);
         if ((change.partition || change.features || change.exc_nodes) &&
             job_update_component(move->view, i, change, err) < 0)
             return -1;
@@ -146,7 +146,7 @@ static int send_qos(const struct move *move, struct errmsg *err)
         return -1;
     slurm_init_job_desc_msg(&change);
     change.qos = (char *)qos;
-    for (size_t i = 0; i < view->job.part_count; i++)
+    for (size_t i = 0; i < view->job.record_count; i++)
         if (job_update_component(view, i, change, err) < 0)
             return -1;
     return 0;

@@ -1,7 +1,7 @@
 #include "commands/jobs/control.h"
 
-#include "lib/slurm/error.h"
 #include "lib/jobs/job_control.h"
+#include "lib/slurm/error.h"
 #include "lib/util/text.h"
 
 #include <signal.h>

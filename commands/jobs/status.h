@@ -3,8 +3,8 @@
 #define NODESPEC_STATUS_H
 
 #include "commands/common/command.h"
-#include "lib/policy/policy.h"
 #include "lib/jobs/job_view.h"
+#include "lib/policy/policy.h"
 
 extern struct viewer status_viewer;
 

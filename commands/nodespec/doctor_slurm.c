@@ -147,15 +147,15 @@ void doctor_check_backfill(const slurm_conf_t *config, size_t components)
         command_printf("set bf_interval=%d or less in SchedulerParameters", GOOD_INTERVAL);
 
     if (!text_equal(config->schedtype, "sched/backfill"))
-        doctor_report(SEVERITY_ERROR, "only the backfill scheduler starts jobs of unlike chunks",
+        doctor_report(SEVERITY_ERROR, "only the backfill scheduler starts jobs of unlike parts",
                       "set SchedulerType=sched/backfill in slurm.conf");
     else if (interval < 0)
         doctor_report(SEVERITY_ERROR,
-                      "bf_interval=-1 turns backfill off, so jobs of unlike chunks never start",
+                      "bf_interval=-1 turns backfill off, so jobs of unlike parts never start",
                       fix);
     else if (interval > GOOD_INTERVAL)
         doctor_report(SEVERITY_WARNING,
-                      command_printf("bf_interval is %ld s, and a job of unlike chunks can wait "
+                      command_printf("bf_interval is %ld s, and a job of unlike parts can wait "
                                      "that long on an idle cluster",
                                      interval),
                       fix);

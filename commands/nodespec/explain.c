@@ -121,7 +121,7 @@ static struct row make_row(const struct explanation *explanation, const char *na
 static struct row option_row(const struct explanation *explanation, const char *name, char letter,
                              const char *value, const char *otherwise)
 {
-    const struct setting *given = explanation->input.options.setting[(int)letter];
+    const struct written_option *given = explanation->input.options.option[(int)letter];
 
     return given ? make_row(explanation, name, value, given->origin)
                  : (struct row){.name = name, .value = value, .origin = otherwise};
@@ -156,9 +156,8 @@ static void fill_rows(const struct explanation *explanation, struct row rows[MAX
     *rows++ =
         option_row(explanation, "first_queue", 'q', job->decision.first_queue, "server default");
     *rows++ = queue_row(explanation);
-    *rows++ =
-        option_row(explanation, "account", explanation->input.options.setting['A'] ? 'A' : 'P',
-                   job->account, "queue default");
+    *rows++ = option_row(explanation, "account", explanation->input.options.option['A'] ? 'A' : 'P',
+                         job->account, "queue default");
     for (size_t i = 0; i < ARRAY_SIZE(from_queue); i++)
         *rows++ = (struct row){from_queue[i][0], from_queue[i][1], "queue default", NULL, 0};
     for (enum resource_id id = 0; id < RES_COUNT; id++)

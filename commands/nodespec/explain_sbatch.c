@@ -79,7 +79,7 @@ static void add_whole_job(struct builder *line, const struct input *input,
 const char *explain_command(const struct input *input, const struct resolution *job)
 {
     const struct component *components = job->plan.components;
-    bool interactive = job->request.door == DOOR_INTERACTIVE;
+    bool interactive = job->request.submitted_by == BY_INTERACTIVE;
     struct builder line = {0};
 
     builder_printf(&line, "%s", interactive ? "salloc" : "sbatch --ignore-pbs");

@@ -3,10 +3,10 @@
 #include "commands/common/command.h"
 #include "lib/options/options.h"
 #include "lib/options/output.h"
-#include "lib/request/pathmap.h"
 #include "lib/options/script.h"
-#include "lib/request/shape.h"
 #include "lib/options/split.h"
+#include "lib/request/pathmap.h"
+#include "lib/request/shape.h"
 #include "lib/util/text.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@ struct checker {
     struct pool *pool;
     struct findings *findings;
     char *script;
-    struct settings directives;
+    struct written_options directives;
     struct options options;
 };
 
@@ -82,11 +82,11 @@ static bool read_directives(struct checker *checker)
     unsigned line;
 
     do {
-        checker->directives = (struct settings){0};
-        if (settings_from_script(checker->pool, checker->script, DIRECTIVE_PREFIX,
-                                 &checker->directives, &err) < 0)
+        checker->directives = (struct written_options){0};
+        if (written_from_script(checker->pool, checker->script, DIRECTIVE_PREFIX,
+                                &checker->directives, &err) < 0)
             line = checker->directives.fault_line;
-        else if (options_read(checker->pool, &checker->directives, &(struct settings){0},
+        else if (options_read(checker->pool, &checker->directives, &(struct written_options){0},
                               time(NULL), &checker->options, &err) < 0)
             line = checker->options.fault_line;
         else
@@ -99,21 +99,21 @@ static bool read_directives(struct checker *checker)
 /* Every variable is taken to have a value, as it may when the script is submitted. */
 static void check_output(struct checker *checker, char stream)
 {
-    const struct setting *setting = checker->options.setting[(unsigned char)stream];
+    const struct written_option *option = checker->options.option[(unsigned char)stream];
     struct words variables = {0};
     const char *pattern;
     struct errmsg err;
     bool unknown;
 
-    if (!setting || checker->options.join == (stream == 'o' ? JOIN_TO_ERROR : JOIN_TO_OUTPUT))
+    if (!option || checker->options.join == (stream == 'o' ? JOIN_TO_ERROR : JOIN_TO_OUTPUT))
         return;
-    if (path_is_windows(setting->value)) {
-        add(checker, setting->origin.line, false,
+    if (path_is_windows(option->value)) {
+        add(checker, option->origin.line, false,
             "a Windows path needs the path map in nodespec.lua; ask an admin to cover it");
         return;
     }
     command_add(&variables, "HOME=/");
-    for (const char *at = setting->value; (at = strchr(at, '$'));) {
+    for (const char *at = option->value; (at = strchr(at, '$'));) {
         at += strspn(at, "${");
         if (!text_after(at, "PBS_") || text_after(at, "PBS_O_"))
             command_add(&variables,
@@ -122,12 +122,12 @@ static void check_output(struct checker *checker, char stream)
     pattern = output_pattern(
         checker->pool, &checker->options,
         &(struct output_context){"job", "/", "/", variables.item, variables.count, NULL}, stream,
-        setting->value, &err);
+        option->value, &err);
     if (!pattern)
-        add(checker, setting->origin.line, true, err.text);
+        add(checker, option->origin.line, true, err.text);
     else if (!output_literal(checker->pool, pattern, (size_t)(strrchr(pattern, '/') - pattern), 0,
                              &unknown))
-        add(checker, setting->origin.line, true, OUTPUT_UNKNOWN_FOLDER);
+        add(checker, option->origin.line, true, OUTPUT_UNKNOWN_FOLDER);
 }
 
 static void check_resources(struct checker *checker)
@@ -161,7 +161,7 @@ static void check_resources(struct checker *checker)
 static void check_options(struct checker *checker)
 {
     const struct options *options = &checker->options;
-    const struct setting *priority = options->setting['p'];
+    const struct written_option *priority = options->option['p'];
 
     check_resources(checker);
     check_output(checker, 'o');
@@ -169,8 +169,8 @@ static void check_options(struct checker *checker)
     if (priority && strtol(priority->value, NULL, 10) > 0)
         add(checker, priority->origin.line, false,
             "a positive -p is recorded and has no effect; give your other jobs a negative one");
-    if (options->setting['V'] && options->variables.count)
-        add(checker, options->setting['v']->origin.line, false,
+    if (options->option['V'] && options->variables.count)
+        add(checker, options->option['v']->origin.line, false,
             "-v now wins over -V for a variable that both give; check that its values are meant");
 }
 

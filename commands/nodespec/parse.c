@@ -19,31 +19,31 @@ static void put_total(struct json_work *work, json_object *object, const char *k
     json_put(work, object, key, json_object_new_int64((int64_t)total));
 }
 
-static void put_chunks(struct json_work *work, json_object *root, const struct shape *shape)
+static void put_parts(struct json_work *work, json_object *root, const struct shape *shape)
 {
-    json_object *chunks = json_put(work, root, "chunks", json_object_new_array());
+    json_object *parts = json_put(work, root, "chunks", json_object_new_array());
 
     for (size_t i = 0; i < shape->count; i++) {
-        const struct chunk *chunk = &shape->chunks[i];
-        json_object *object = json_put(work, chunks, NULL, json_object_new_object());
+        const struct part *part = &shape->parts[i];
+        json_object *object = json_put(work, parts, NULL, json_object_new_object());
 
-        json_put_number(work, object, "count", chunk->count);
-        json_put_number(work, object, "cpus", chunk->cpus);
-        json_put_number(work, object, "ranks", chunk->ranks);
-        json_put_number(work, object, "threads", chunk->threads);
-        json_put_number(work, object, "gpus", chunk->gpus);
-        json_put_number(work, object, "memory", chunk->memory);
-        json_put_words(work, object, "names", &chunk->words);
+        json_put_number(work, object, "count", part->count);
+        json_put_number(work, object, "cpus", part->cpus);
+        json_put_number(work, object, "ranks", part->ranks);
+        json_put_number(work, object, "threads", part->threads);
+        json_put_number(work, object, "gpus", part->gpus);
+        json_put_number(work, object, "memory", part->memory);
+        json_put_words(work, object, "names", &part->words);
     }
 }
 
 bool has_script_on_stdin(int argc, char **argv)
 {
-    struct settings command = {0};
+    struct written_options command = {0};
     struct errmsg err;
 
-    if (settings_from_command(&command_pool, (const char *const *)argv + 1, (size_t)argc - 1,
-                              &command, &err) < 0)
+    if (written_from_command(&command_pool, (const char *const *)argv + 1, (size_t)argc - 1,
+                             &command, &err) < 0)
         command_fail(&err);
     return !command.operands.count && !isatty(STDIN_FILENO) && ungetc(getchar(), stdin) != EOF;
 }
@@ -67,7 +67,7 @@ int parse_main(int argc, char **argv)
     put_total(&work, root, "nodes", shape_node_count(&shape));
     put_total(&work, root, "slots", shape.slots);
     json_put_number(&work, root, "walltime", request->resources.item[RES_WALLTIME].amount);
-    put_chunks(&work, root, &shape);
+    put_parts(&work, root, &shape);
     puts(text_make_safe(command_need(json_finish(&work, root))));
     return 0;
 }

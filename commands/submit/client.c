@@ -217,11 +217,11 @@ void client_negotiate(struct client *client, struct question *question)
         if (answer->verdict != VERDICT_AGAIN)
             explain_failure(client);
         question->since = answer->since;
-        if (answer->shape_count &&
-            (!shape || answer->shape_count != question->components ||
-             memcmp(shape, answer->shape, answer->shape_count * sizeof *shape) != 0)) {
-            shape = answer->shape;
-            question->components = (uint32_t)answer->shape_count;
+        if (answer->geometry_count &&
+            (!shape || answer->geometry_count != question->components ||
+             memcmp(shape, answer->geometries, answer->geometry_count * sizeof *shape) != 0)) {
+            shape = answer->geometries;
+            question->components = (uint32_t)answer->geometry_count;
             if (++shapes > MAX_SHAPES)
                 command_die(
                     STATUS_FAILED,

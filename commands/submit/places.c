@@ -45,7 +45,7 @@ const char *places_map_variable(const char *entry)
          i++) {
         const char *name = path_map()->variables.item[i];
 
-        if (environment_get(&entry, 1, name))
+        if (text_find_variable(&entry, 1, name))
             return command_printf("%s=%s", name, map_path(name, equals + 1));
     }
     return entry;

@@ -103,7 +103,7 @@ int main(int argc, char **argv)
     client.environment = child_environment();
     client.group = user_group(&input.options);
     scheduling_arguments(&input.options, &(struct sbatch_options){0}, &client.options);
-    if (input.options.request.door == DOOR_INTERACTIVE)
+    if (input.options.request.submitted_by == BY_INTERACTIVE)
         return command_end(interactive_run(&input, &places, &variables, &client));
     return command_end(submit_batch(&input, &places, &variables, &client));
 }

@@ -108,7 +108,7 @@ static void prepare(struct job *job, struct options *options, struct client *cli
 {
     const char *export = job->own.value[SBATCH_EXPORT];
 
-    options->request.door = DOOR_WRAPPER;
+    options->request.submitted_by = BY_WRAPPER;
     options->request.one_job |= job->own.value[SBATCH_TEST_ONLY] != NULL;
     options->keep_output = options->keep_error = false;
     if (!options->request.name && job->path)

@@ -50,7 +50,7 @@ void scheduling_arguments(const struct options *options, const struct sbatch_opt
         command_add(argv, "--hold");
     if (options_value(options, 'f'))
         command_add(argv, "--no-kill");
-    if (request->door != DOOR_INTERACTIVE && rerun && !own->value[SBATCH_REQUEUE] &&
+    if (request->submitted_by != BY_INTERACTIVE && rerun && !own->value[SBATCH_REQUEUE] &&
         !own->value[SBATCH_NO_REQUEUE])
         command_add(argv, strchr("yY", *rerun) ? "--requeue" : "--no-requeue");
 }

@@ -18,7 +18,7 @@ int job_layout(struct layout *layout, struct errmsg *err)
     return layout_decode(&command_pool, text, layout, err);
 }
 
-int job_crew(struct layout *layout, struct crew *crew, struct errmsg *err)
+int job_workers(struct layout *layout, struct job_workers *workers, struct errmsg *err)
 {
     const char *text = getenv(RECORD_VARIABLE), *host = getenv("SLURMD_NODENAME");
     struct record record;
@@ -29,12 +29,12 @@ int job_crew(struct layout *layout, struct crew *crew, struct errmsg *err)
         return -1;
     if (!host || (node = layout_find(layout, host)) < 0)
         return errmsg_set(err, STATUS_FAILED, "SLURMD_NODENAME is not a node of this job");
-    *crew = (struct crew){.layout = layout,
-                          .node = (size_t)node,
-                          .native = record.native,
-                          .cpus = (uint32_t)job_number("SLURM_CPUS_ON_NODE"),
-                          .host_file = getenv(ENV_WORKER_FILE)};
-    return profile_parse(&command_pool, record.workers, &crew->profile, err);
+    *workers = (struct job_workers){.layout = layout,
+                                    .node = (size_t)node,
+                                    .native = record.native,
+                                    .cpus = (uint32_t)job_number("SLURM_CPUS_ON_NODE"),
+                                    .host_file = getenv(ENV_WORKER_FILE)};
+    return profile_parse(&command_pool, record.workers, &workers->profile, err);
 }
 
 long job_find_host(const struct layout *layout, const char *host)
@@ -78,9 +78,9 @@ static void give_default(void *context, const char *name, const char *value)
     job_setenv(mark, value);
 }
 
-void job_become(const struct crew *crew, const struct worker *worker)
+void job_become(const struct job_workers *workers, const struct worker *worker)
 {
-    if (crew_variables(&command_pool, crew, worker, give_default, NULL) < 0)
+    if (job_workers_variables(&command_pool, workers, worker, give_default, NULL) < 0)
         command_need(NULL);
 }
 

@@ -55,17 +55,17 @@ static void prepare_rank(void)
                           .local_count = job_number("OMPI_COMM_WORLD_LOCAL_SIZE")};
     struct layout layout;
     struct errmsg err;
-    struct crew crew;
+    struct job_workers workers;
     uint32_t room;
 
     /* A rank that the user's own agent started has none of the job's variables. */
-    if (job_crew(&layout, &crew, &err) < 0)
+    if (job_workers(&layout, &workers, &err) < 0)
         return;
-    rank.threads = crew_threads(&crew, rank.local_count, 0);
+    rank.threads = job_workers_threads(&workers, rank.local_count, 0);
     room = settle_binding(rank.threads);
-    if (!layout.nodes[crew.node].threads)
+    if (!layout.nodes[workers.node].threads)
         rank.threads = room;
-    job_become(&crew, &rank);
+    job_become(&workers, &rank);
 }
 
 /* Open MPI looks in the folders of --path, then in PATH, then in the current folder. */

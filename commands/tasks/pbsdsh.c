@@ -3,8 +3,8 @@
 #include "commands/tasks/job.h"
 #include "commands/tasks/launch.h"
 #include "commands/tasks/step.h"
-#include "lib/util/text.h"
 #include "lib/formats/dsh.h"
+#include "lib/util/text.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -53,12 +53,12 @@ static void report(uint64_t index, int status)
     fprintf(stderr, TASK_REPORT "%" PRIu64 " %d\n", index, status);
 }
 
-static _Noreturn void run_task(const struct crew *crew, const struct tasks *tasks,
+static _Noreturn void run_task(const struct job_workers *workers, const struct tasks *tasks,
                                const struct worker *worker, uint64_t slot, char **argv)
 {
     job_setenv("PBS_VNODENUM", command_printf("%" PRIu64, slot));
     job_setenv("PBS_TASKNUM", command_printf("%" PRIu64, tasks->number + worker->index));
-    job_become(crew, worker);
+    job_become(workers, worker);
     take_given_variables();
     execvp(argv[0], argv);
     fprintf(stderr, "PBS: %s: %s\n", argv[0], strerror(errno));
@@ -79,12 +79,12 @@ static void await_tasks(const pid_t *children, uint64_t count, uint64_t first)
     }
 }
 
-static void run_tasks(const struct crew *crew, const struct tasks *tasks, char **argv)
+static void run_tasks(const struct job_workers *workers, const struct tasks *tasks, char **argv)
 {
-    uint64_t start = tasks_before(tasks, crew->layout, crew->node);
-    uint64_t count = tasks_on(tasks, &crew->layout->nodes[crew->node], start);
+    uint64_t start = tasks_before(tasks, workers->layout, workers->node);
+    uint64_t count = tasks_on(tasks, &workers->layout->nodes[workers->node], start);
     uint64_t first = MAX(start, tasks->first);
-    uint64_t slot = crew_first_slot(crew, crew->node) + first - start;
+    uint64_t slot = job_workers_first_slot(workers, workers->node) + first - start;
     pid_t *children = command_need(pool_array(&command_pool, count, sizeof *children));
 
     for (uint64_t i = 0; i < count; i++) {
@@ -92,11 +92,11 @@ static void run_tasks(const struct crew *crew, const struct tasks *tasks, char *
                                       .count = tasks->count,
                                       .local_index = i,
                                       .local_count = count,
-                                      .threads = crew_threads(crew, count, 0)};
+                                      .threads = job_workers_threads(workers, count, 0)};
 
         children[i] = fork();
         if (children[i] == 0)
-            run_task(crew, tasks, &worker, slot + i, argv);
+            run_task(workers, tasks, &worker, slot + i, argv);
         if (children[i] < 0) {
             fprintf(stderr, "PBS: cannot start a process: %s\n", strerror(errno));
             report(first + i, TASK_NOT_STARTED);
@@ -110,17 +110,17 @@ int main(int argc, char **argv)
     struct layout layout;
     struct errmsg err;
     struct tasks tasks;
-    struct crew crew;
+    struct job_workers workers;
 
     command_begin(argc, argv, usage);
     if (argc < 2)
         command_die(STATUS_USAGE, "give a program");
     tasks = take_tasks();
-    if (job_crew(&layout, &crew, &err) < 0)
+    if (job_workers(&layout, &workers, &err) < 0)
         command_fail(&err);
     for (int i = 1; i < argc; i++)
         argv[i] += strnlen(argv[i], strlen(TASK_WORD));
     job_outlast_signals();
-    run_tasks(&crew, &tasks, argv + 1);
+    run_tasks(&workers, &tasks, argv + 1);
     return 0;
 }

@@ -75,7 +75,7 @@ host. It exits with 1 if it finds an error; warnings pass. It checks:
   the limits of a QOS
 - that each queue's QOS exists, and that Slurm refuses a job past the limits of a
   QOS, account or partition, where by default it would wait for ever
-- the backfill settings, on which jobs of unlike chunks depend
+- the backfill settings, on which jobs of unlike parts depend
 
 *--policy* _file_
 	Check this draft in place of the site's _nodespec.lua_.

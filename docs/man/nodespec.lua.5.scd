@@ -32,7 +32,7 @@ end)
 *defaults*, *min*, *max*
 	Tables of resources, as *qsub -l* names them. Limits may also name *nodect*
 	and *procct*, a job's nodes and slots in all. A default *neednodes* is a
-	property for every chunk. A queue's value replaces the server's.
+	property for every part. A queue's value replaces the server's.
 
 *users*, *groups*
 	Lists of who may submit. "\*" is anyone, and "-bob" shuts bob out. Any of a
@@ -68,7 +68,7 @@ Only a queue takes these:
 	A list of any of "interactive", "batch" and "job_array".
 
 *place_nodes*
-	"exact" (the default), or "packed" to let like chunks share a node.
+	"exact" (the default), or "packed" to let like parts share a node.
 
 *place_procs*
 	"any" (the default), "whole" for nodes of the job's own, or the number of

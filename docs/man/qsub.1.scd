@@ -148,12 +148,12 @@ whole. With none, the job has one slot.
 	_N_ slots on one node.
 
 *select=*_part_[*+*_part_...]
-	PBS Pro's chunks: a count, then any of *ncpus*, *mpiprocs*, *ompthreads*,
+	PBS Pro's way to write parts: a count, then any of *ncpus*, *mpiprocs*, *ompthreads*,
 	*mem*, *ngpus*, *host* and _property_*=true*, joined by *:*. The node file
-	has *mpiprocs* lines for each chunk.
+	has *mpiprocs* lines for each part.
 
 *place=*_how_[*:excl*]
-	Like chunks may share a node (*free*, the default for *select*), each has
+	Like parts may share a node (*free*, the default for *select*), each has
 	its own (*scatter*), or all are on one (*pack*).
 
 *host=*_name_, *feature=*_property_[*:*...], *gpus=*_N_

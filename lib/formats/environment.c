@@ -4,17 +4,6 @@
 
 #include <string.h>
 
-const char *environment_get(const char *const *entries, size_t count, const char *name)
-{
-    while (count--) {
-        const char *rest = entries[count] ? text_after(entries[count], name) : NULL;
-
-        if (rest && *rest == '=')
-            return rest + 1;
-    }
-    return NULL;
-}
-
 bool environment_is_private(const char *entry)
 {
     switch (*entry) {

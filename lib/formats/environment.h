@@ -24,9 +24,6 @@
 /* The variables of the submitter that a job gets as PBS_O_NAME. */
 #define ENV_ORIGINS "HOME", "LANG", "LOGNAME", "MAIL", "PATH", "SHELL", "TZ"
 
-/* The value of a variable in a list of NAME=value entries, or NULL. */
-const char *environment_get(const char *const *entries, size_t count, const char *name);
-
 enum { INHERITED_MAX_DEFAULTS = 256 };
 
 /* The defaults of ours in one environment. */

@@ -57,7 +57,7 @@ char *answer_encode(const struct answer *answer, struct pool *pool, struct errms
     struct json_work work = {.pool = pool};
     json_object *root = json_object_new_object();
     json_object *shape =
-        answer->shape_count ? json_put(&work, root, "shape", json_object_new_array()) : NULL;
+        answer->geometry_count ? json_put(&work, root, "shape", json_object_new_array()) : NULL;
     char *text;
 
     json_put_number(&work, root, "verdict", answer->verdict);
@@ -65,13 +65,13 @@ char *answer_encode(const struct answer *answer, struct pool *pool, struct errms
         json_put_number(&work, root, "status", (uint64_t)answer->refusal.status);
         json_put_string(&work, root, "refusal", answer->refusal.text);
     }
-    for (size_t i = 0; i < answer->shape_count; i++) {
+    for (size_t i = 0; i < answer->geometry_count; i++) {
         json_object *object = json_put(&work, shape, NULL, json_object_new_object());
 
-        json_put_number(&work, object, "nodes", answer->shape[i].nodes);
-        json_put_number(&work, object, "tasks", answer->shape[i].tasks);
-        json_put_number(&work, object, "tasks_per_node", answer->shape[i].tasks_per_node);
-        json_put_number(&work, object, "cpus_per_task", answer->shape[i].cpus_per_task);
+        json_put_number(&work, object, "nodes", answer->geometries[i].nodes);
+        json_put_number(&work, object, "tasks", answer->geometries[i].tasks);
+        json_put_number(&work, object, "tasks_per_node", answer->geometries[i].tasks_per_node);
+        json_put_number(&work, object, "cpus_per_task", answer->geometries[i].cpus_per_task);
     }
     json_put_number(&work, root, "since", answer->since);
     if (answer->verdict == VERDICT_PATHS)
@@ -89,13 +89,13 @@ char *answer_encode(const struct answer *answer, struct pool *pool, struct errms
 
 static void get_shape(struct answer *answer, struct json_work *work, json_object *shape)
 {
-    answer->shape_count = json_length(shape);
-    answer->shape = pool_array(work->pool, answer->shape_count, sizeof *answer->shape);
-    work->failed |= !answer->shape;
-    for (size_t i = 0; !work->failed && i < answer->shape_count; i++) {
+    answer->geometry_count = json_length(shape);
+    answer->geometries = pool_array(work->pool, answer->geometry_count, sizeof *answer->geometries);
+    work->failed |= !answer->geometries;
+    for (size_t i = 0; !work->failed && i < answer->geometry_count; i++) {
         json_object *object = json_object_array_get_idx(shape, i);
 
-        answer->shape[i] = (struct geometry){
+        answer->geometries[i] = (struct geometry){
             .nodes = (uint32_t)json_get_number(work, object, "nodes", UINT32_MAX),
             .tasks = (uint32_t)json_get_number(work, object, "tasks", UINT32_MAX),
             .tasks_per_node = (uint32_t)json_get_number(work, object, "tasks_per_node", UINT32_MAX),

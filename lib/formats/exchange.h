@@ -36,8 +36,8 @@ enum verdict {
 struct answer {
     enum verdict verdict;
     struct errmsg refusal;
-    struct geometry *shape;
-    size_t shape_count;
+    struct geometry *geometries; /* one for each component to send */
+    size_t geometry_count;
     uint64_t since; /* the plugin wants an inventory taken after this moment of its own clock */
     struct pathmap paths;
     const char *server;

@@ -1,7 +1,6 @@
 #include "lib/formats/notes.h"
 
 #include "lib/request/units.h"
-#include "lib/slurm/compat.h"
 #include "lib/util/json.h"
 #include "lib/util/text.h"
 
@@ -71,7 +70,8 @@ uint64_t job_notes_walltime(const struct job_notes *notes, const struct record *
     const uint64_t asked[] = {notes->walltime,
                               record ? record->resources.item[RES_WALLTIME].amount : 0};
 
-    if (minutes == INFINITE || minutes == NO_VAL)
+    /* Slurm writes "unlimited" and "not set" as the two largest numbers. */
+    if (minutes >= UINT32_MAX - 1)
         return 0;
     for (size_t i = 0; i < ARRAY_SIZE(asked); i++)
         if (asked[i] && howmany(asked[i], 60) == minutes)

@@ -29,12 +29,12 @@ static char *slurm_id(const struct job_view *view, bool whole_array)
 /* For elements of an array, Slurm reports success and puts the outcome in a list. */
 static int check_outcomes(int result, job_array_resp_msg_t *outcomes, struct errmsg *err)
 {
-    int code = answer_code(result);
+    int code = error_code(result);
 
     for (uint32_t i = 0; outcomes && !code && i < outcomes->job_array_count; i++)
         code = (int)outcomes->error_code[i];
     slurm_free_job_array_resp(outcomes);
-    return answer_check(code, err);
+    return error_check(code, err);
 }
 
 static int send_update(char *id, job_desc_msg_t *change, struct errmsg *err)
@@ -140,7 +140,7 @@ int job_delete(const struct job_view *view, struct errmsg *err)
     if (view->job.id.form == JOBID_ELEMENT && view->info->array_task_id == NO_VAL &&
         send_update(id, &nothing, err) < 0)
         return -1;
-    return answer_check(slurm_kill_job2(id, SIGKILL, 0, NULL), err);
+    return error_check(slurm_kill_job2(id, SIGKILL, 0, NULL), err);
 }
 
 void job_set_walltime(job_desc_msg_t *change, struct job_notes *notes, uint64_t seconds)
@@ -214,7 +214,7 @@ int job_signal(const struct job_view *view, int signal, struct errmsg *err)
     if (!id)
         return errmsg_nomem(err);
     if (signal >= 0)
-        return answer_check(slurm_kill_job2(id, (uint16_t)signal, KILL_FULL_JOB, NULL), err);
+        return error_check(slurm_kill_job2(id, (uint16_t)signal, KILL_FULL_JOB, NULL), err);
     /* 26.05 would let the owner, where Torque and earlier releases do not. */
     if (job_require_operator(view, "suspend or resume a job", err) < 0)
         return -1;

@@ -12,9 +12,9 @@ enum { CORES_TEXT_SIZE = 2048 };
 
 /* The CPUs on each of a component's nodes, or NULL if Slurm does not tell. While a job is exiting,
  * Slurm lists only the nodes that are still busy, and the counts no longer match them. */
-static uint32_t *cpus_on_nodes(struct pool *pool, const slurm_job_info_t *part, size_t count)
+static uint32_t *cpus_on_nodes(struct pool *pool, const slurm_job_info_t *info, size_t count)
 {
-    const struct job_resources_start *given = (const void *)part->job_resrcs;
+    const struct job_resources_start *given = (const void *)info->job_resrcs;
     uint32_t *cpus = given ? pool_array(pool, count, sizeof *cpus) : NULL;
     size_t node = 0;
 
@@ -28,20 +28,20 @@ static uint32_t *cpus_on_nodes(struct pool *pool, const slurm_job_info_t *part, 
 }
 
 /* Adds a component's nodes in Slurm's order, with all the CPUs that Slurm gave on each. */
-static int add_component(struct pool *pool, const slurm_job_info_t *part, const struct words *names,
+static int add_component(struct pool *pool, const slurm_job_info_t *info, const struct words *names,
                          struct job_hosts *hosts)
 {
-    const uint32_t *cpus = cpus_on_nodes(pool, part, names->count);
+    const uint32_t *cpus = cpus_on_nodes(pool, info, names->count);
     char cores[CORES_TEXT_SIZE];
 
     for (size_t i = 0; i < names->count; i++) {
         struct job_host *host = &hosts->item[hosts->count++];
 
         host->name = names->item[i];
-        host->slots = cpus ? cpus[i] : MAX(part->num_cpus / (uint32_t)names->count, 1);
+        host->slots = cpus ? cpus[i] : MAX(info->num_cpus / (uint32_t)names->count, 1);
         if (!cpus)
             continue;
-        compat_job_cores(part, (int)i, cores, sizeof cores);
+        compat_job_cores(info, (int)i, cores, sizeof cores);
         host->cores = pool_strdup(pool, cores);
         if (!host->cores)
             return -1;
@@ -51,7 +51,7 @@ static int add_component(struct pool *pool, const slurm_job_info_t *part, const 
 
 /* The controller does not tell where a floating component's tasks are. Its CPUs do, except that
  * they come in whole cores; so fill the nodes in turn, leaving a task for each of the rest. */
-static struct allocation allocation_of(struct pool *pool, const slurm_job_info_t *part,
+static struct allocation allocation_of(struct pool *pool, const slurm_job_info_t *info,
                                        const struct extent *extent, const struct job_host *hosts,
                                        size_t count)
 {
@@ -66,7 +66,7 @@ static struct allocation allocation_of(struct pool *pool, const slurm_job_info_t
         builder_printf(&cpus, "%s%" PRIu32, i ? "," : "", hosts[i].slots);
         builder_printf(&tasks, "%s%" PRIu32, i ? "," : "", here);
     }
-    return (struct allocation){part->nodes, builder_finish(&cpus, pool),
+    return (struct allocation){info->nodes, builder_finish(&cpus, pool),
                                builder_finish(&tasks, pool)};
 }
 
@@ -80,7 +80,7 @@ static void follow_record(const struct job_view *view, const struct record *reco
                           const struct words *names, struct job_hosts *hosts)
 {
     struct pool *pool = &view->viewer->scratch;
-    size_t count = view->job.part_count, first = 0;
+    size_t count = view->job.record_count, first = 0;
     struct allocation *given = pool_array(pool, count, sizeof *given);
     struct job_host *ordered = pool_array(pool, hosts->count, sizeof *ordered);
     struct errmsg ignored;
@@ -89,8 +89,8 @@ static void follow_record(const struct job_view *view, const struct record *reco
     if (!given || !ordered || count != record->extent_count)
         return;
     for (size_t i = 0; i < count; first += names[i++].count) {
-        given[i] = allocation_of(pool, view->job.parts[i], &record->extents[i], &hosts->item[first],
-                                 names[i].count);
+        given[i] = allocation_of(pool, view->job.records[i], &record->extents[i],
+                                 &hosts->item[first], names[i].count);
         if (!names[i].count || !given[i].cpus || !given[i].tasks)
             return;
     }
@@ -119,18 +119,18 @@ int job_hosts(const struct job_view *view, struct job_hosts *hosts, struct errms
     *hosts = (struct job_hosts){0};
     if (!view->started)
         return 0;
-    names = pool_array(pool, view->job.part_count, sizeof *names);
+    names = pool_array(pool, view->job.record_count, sizeof *names);
     if (!names)
         return errmsg_nomem(err);
-    for (size_t i = 0; i < view->job.part_count; total += names[i++].count) {
-        const char *nodes = view->job.parts[i]->nodes;
+    for (size_t i = 0; i < view->job.record_count; total += names[i++].count) {
+        const char *nodes = view->job.records[i]->nodes;
 
         if (nodes && *nodes && hostlist_expand(pool, nodes, &names[i], err) < 0)
             return -1;
     }
     hosts->item = pool_array(pool, total, sizeof *hosts->item);
-    for (size_t i = 0; i < view->job.part_count; i++) {
-        if (!hosts->item || add_component(pool, view->job.parts[i], &names[i], hosts) < 0)
+    for (size_t i = 0; i < view->job.record_count; i++) {
+        if (!hosts->item || add_component(pool, view->job.records[i], &names[i], hosts) < 0)
             return errmsg_nomem(err);
     }
     record = job_record(view);

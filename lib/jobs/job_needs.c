@@ -25,27 +25,27 @@ static bool put_count(const struct job_view *view, struct job_needs *needs, enum
 /* A native job has a nodespec only if each component has the same CPUs on all its nodes. */
 static bool add_native_needs(const struct job_view *view, struct job_needs *needs)
 {
-    size_t count = view->info->het_job_id ? view->job.part_count : 1;
-    struct builder chunks = {0};
+    size_t count = view->info->het_job_id ? view->job.record_count : 1;
+    struct builder parts = {0};
     char size[UNITS_TEXT_SIZE], *nodespec;
     uint64_t memory = 0;
     bool even = true;
 
     for (size_t i = 0; i < count; i++) {
-        const slurm_job_info_t *part = i ? view->job.parts[i] : view->info;
-        uint32_t hosts = part->num_nodes ? part->num_nodes : 1;
+        const slurm_job_info_t *info = i ? view->job.records[i] : view->info;
+        uint32_t hosts = info->num_nodes ? info->num_nodes : 1;
 
         needs->nodes += hosts;
-        needs->slots += part->num_cpus;
-        if (part->pn_min_memory != NO_VAL64)
-            memory += (part->pn_min_memory & ~MEM_PER_CPU) * MEGABYTE *
-                      (part->pn_min_memory & MEM_PER_CPU ? part->num_cpus : hosts);
-        even &= part->num_cpus % hosts == 0 &&
-                (part->num_cpus == hosts || hosts == 1 || part->ntasks_per_node);
-        builder_printf(&chunks, "%s%" PRIu32 ":ppn=%" PRIu32, i ? "+" : "", hosts,
-                       part->num_cpus / hosts);
+        needs->slots += info->num_cpus;
+        if (info->pn_min_memory != NO_VAL64)
+            memory += (info->pn_min_memory & ~MEM_PER_CPU) * MEGABYTE *
+                      (info->pn_min_memory & MEM_PER_CPU ? info->num_cpus : hosts);
+        even &= info->num_cpus % hosts == 0 &&
+                (info->num_cpus == hosts || hosts == 1 || info->ntasks_per_node);
+        builder_printf(&parts, "%s%" PRIu32 ":ppn=%" PRIu32, i ? "+" : "", hosts,
+                       info->num_cpus / hosts);
     }
-    nodespec = builder_finish(&chunks, &view->viewer->scratch);
+    nodespec = builder_finish(&parts, &view->viewer->scratch);
     if (!nodespec || (memory && !put_need(view, needs, RES_MEM, size_format(memory, size), memory)))
         return false;
     return even ? put_need(view, needs, RES_NODES, nodespec, needs->nodes)

@@ -51,25 +51,25 @@ static const char *const endings[JOB_END] = {
 };
 
 /* Of a heterogeneous job's components, often only the one that is short of nodes has a reason. */
-static const slurm_job_info_t *part_with_reason(const struct job_view *view)
+static const slurm_job_info_t *record_with_reason(const struct job_view *view)
 {
-    for (size_t i = 0; view->info->het_job_id && i < view->job.part_count; i++) {
-        if (view->job.parts[i]->state_reason != WAIT_NO_REASON)
-            return view->job.parts[i];
+    for (size_t i = 0; view->info->het_job_id && i < view->job.record_count; i++) {
+        if (view->job.records[i]->state_reason != WAIT_NO_REASON)
+            return view->job.records[i];
     }
     return view->info;
 }
 
-static const char *plain_words(const struct job_view *view, const slurm_job_info_t *part)
+static const char *plain_words(const struct job_view *view, const slurm_job_info_t *info)
 {
-    const char *name = slurm_job_reason_string(part->state_reason);
+    const char *name = slurm_job_reason_string(info->state_reason);
 
-    for (size_t i = 0; part->state_reason != WAIT_DEP_INVALID && i < ARRAY_SIZE(holds); i++) {
+    for (size_t i = 0; info->state_reason != WAIT_DEP_INVALID && i < ARRAY_SIZE(holds); i++) {
         if (view->holds & holds[i].hold)
             return holds[i].text;
     }
-    if (part->eligible_time > view->viewer->now)
-        return part->restart_cnt ? "Job was requeued, and Slurm pauses before it runs it again"
+    if (info->eligible_time > view->viewer->now)
+        return info->restart_cnt ? "Job was requeued, and Slurm pauses before it runs it again"
                                  : "Waiting for its start time";
     for (size_t i = 0; i < ARRAY_SIZE(reasons); i++) {
         if (text_after(name, reasons[i].name))
@@ -80,19 +80,19 @@ static const char *plain_words(const struct job_view *view, const slurm_job_info
 
 static void explain_wait(const struct job_view *view, struct builder *text)
 {
-    const slurm_job_info_t *part = part_with_reason(view);
-    const char *words = plain_words(view, part);
-    const char *detail = part->state_desc;
+    const slurm_job_info_t *info = record_with_reason(view);
+    const char *words = plain_words(view, info);
+    const char *detail = info->state_desc;
 
     builder_printf(text, "Not Running: %s", words);
-    if (!detail && part->state_reason != WAIT_NO_REASON && part->state_reason != WAIT_RESOURCES &&
+    if (!detail && info->state_reason != WAIT_NO_REASON && info->state_reason != WAIT_RESOURCES &&
         ((view->state == 'Q' && !view->holds) || view->holds & HOLD_SYSTEM))
-        detail = slurm_job_reason_string(part->state_reason);
+        detail = slurm_job_reason_string(info->state_reason);
     if (detail && *detail)
         builder_printf(text, " (Slurm: %s)", detail);
 }
 
-void job_comment(const struct job_view *view, struct builder *text)
+void job_reason(const struct job_view *view, struct builder *text)
 {
     uint32_t state = view->info->job_state & JOB_STATE_BASE;
     char date[64];

@@ -6,6 +6,6 @@
 #include "lib/util/builder.h"
 
 /* Adds nothing if there is nothing to say. */
-void job_comment(const struct job_view *view, struct builder *text);
+void job_reason(const struct job_view *view, struct builder *text);
 
 #endif

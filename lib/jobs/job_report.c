@@ -1,9 +1,9 @@
 #include "lib/jobs/job_report.h"
 
-#include "lib/request/units.h"
-#include "lib/jobs/job_reason.h"
 #include "lib/jobs/job_hosts.h"
 #include "lib/jobs/job_needs.h"
+#include "lib/jobs/job_reason.h"
+#include "lib/request/units.h"
 #include "lib/util/text.h"
 
 #include <inttypes.h>
@@ -209,7 +209,7 @@ static void add_progress(const struct job_view *view, struct report *report)
     struct builder comment = {0};
     int status;
 
-    job_comment(view, &comment);
+    job_reason(view, &comment);
     report_built(report, "comment", &comment);
     if (view->started || view->state == 'Q')
         report_date(report, "etime", info->eligible_time);

@@ -105,7 +105,7 @@ static const struct record *read_record(struct record_cache *cache, const slurm_
 
 const struct record *job_record(const struct job_view *view)
 {
-    return view->head ? read_record(&view->viewer->whole, view->job.parts[0], true) : NULL;
+    return view->head ? read_record(&view->viewer->whole, view->job.records[0], true) : NULL;
 }
 
 static uint32_t base_state(const slurm_job_info_t *info)
@@ -162,12 +162,12 @@ static void settle_array(struct job_view *view)
     static const char activity[] = "CHWQESR";
 
     view->state = 'C';
-    for (size_t i = 0; i < view->job.part_count; i++) {
-        char state = state_of(view, view->job.parts[i]);
+    for (size_t i = 0; i < view->job.record_count; i++) {
+        char state = state_of(view, view->job.records[i]);
 
         if (strchr(activity, state) > strchr(activity, view->state)) {
             view->state = state;
-            view->info = view->job.parts[i];
+            view->info = view->job.records[i];
         }
     }
     view->holds = holds_of(view, view->info);
@@ -179,10 +179,10 @@ static void settle_array(struct job_view *view)
 static void settle_components(struct job_view *view)
 {
     view->state = state_of(view, view->info);
-    for (size_t i = 0; i < view->job.part_count; i++) {
-        char state = state_of(view, view->job.parts[i]);
+    for (size_t i = 0; i < view->job.record_count; i++) {
+        char state = state_of(view, view->job.records[i]);
 
-        view->holds |= holds_of(view, view->job.parts[i]);
+        view->holds |= holds_of(view, view->job.records[i]);
         if (view->state == 'C' && state != 'C')
             view->state = 'E';
         else if (view->state == 'Q' && state == 'H')
@@ -195,7 +195,7 @@ static void settle_components(struct job_view *view)
 int job_view_create(struct viewer *viewer, const struct job *job, struct job_view *view,
                     struct errmsg *err)
 {
-    const slurm_job_info_t *info = job->parts[0];
+    const slurm_job_info_t *info = job->records[0];
 
     pool_release(&viewer->scratch);
     *view = (struct job_view){.viewer = viewer, .job = *job, .info = info};

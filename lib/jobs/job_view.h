@@ -2,8 +2,8 @@
 #ifndef NODESPEC_JOB_VIEW_H
 #define NODESPEC_JOB_VIEW_H
 
-#include "lib/formats/record.h"
 #include "lib/formats/notes.h"
+#include "lib/formats/record.h"
 #include "lib/slurm/job_table.h"
 
 enum hold {

@@ -1,8 +1,8 @@
 #include "lib/jobs/nodes.h"
 
-#include "lib/slurm/error.h"
-#include "lib/slurm/cluster.h"
 #include "lib/jobs/job_hosts.h"
+#include "lib/slurm/cluster.h"
+#include "lib/slurm/error.h"
 #include "lib/util/text.h"
 
 #include <inttypes.h>
@@ -27,7 +27,7 @@ int node_table_load(struct node_table *table, struct errmsg *err)
 {
     size_t size = sizeof(const node_info_t *);
 
-    if (answer_check(slurm_load_node(0, &table->message, SHOW_ALL | SHOW_LOCAL), err) < 0)
+    if (error_check(slurm_load_node(0, &table->message, SHOW_ALL | SHOW_LOCAL), err) < 0)
         return -1;
     table->item = pool_array(&table->pool, table->message->record_count, size);
     table->by_name = pool_array(&table->pool, table->message->record_count, size);
@@ -40,17 +40,6 @@ int node_table_load(struct node_table *table, struct errmsg *err)
     memcpy(table->by_name, table->item, table->count * size);
     qsort(table->by_name, table->count, size, compare_names);
     return 0;
-}
-
-void node_table_release(struct node_table *table)
-{
-    for (uint32_t i = 0; table->uses && i < table->message->record_count; i++) {
-        builder_discard(&table->uses[i].slots);
-        builder_discard(&table->uses[i].ids);
-    }
-    slurm_free_node_info_msg(table->message);
-    pool_release(&table->pool);
-    *table = (struct node_table){0};
 }
 
 const node_info_t *node_find(const struct node_table *table, const char *name)
@@ -73,7 +62,7 @@ static int add_job(struct node_table *table, struct viewer *viewer, const struct
     struct job_hosts hosts;
     struct job_view view;
 
-    if ((job->parts[0]->job_state & JOB_STATE_BASE) != JOB_RUNNING)
+    if ((job->records[0]->job_state & JOB_STATE_BASE) != JOB_RUNNING)
         return 0;
     if (job_view_create(viewer, job, &view, err) < 0 || job_hosts(&view, &hosts, err) < 0)
         return -1;
@@ -217,5 +206,5 @@ int node_change(const node_info_t *node, enum node_action action, const char *no
     } else if (action == NODE_SET_ONLINE && (drained || down)) {
         change.node_state = NODE_RESUME;
     }
-    return answer_check(slurm_update_node(&change), err);
+    return error_check(slurm_update_node(&change), err);
 }

@@ -21,7 +21,6 @@ int node_table_load(struct node_table *table, struct errmsg *err);
 /* Finds out which jobs run where. It asks the controller only if one of these nodes is in use. */
 int node_table_add_jobs(struct node_table *table, const node_info_t *const *wanted, size_t count,
                         struct viewer *viewer, struct errmsg *err);
-void node_table_release(struct node_table *table);
 
 const node_info_t *node_find(const struct node_table *table, const char *name); /* or NULL */
 

@@ -1,12 +1,12 @@
 #include "lib/options/options.h"
 
-#include "lib/request/list.h"
 #include "lib/options/mail.h"
 #include "lib/options/resource_list.h"
-#include "lib/request/shape.h"
 #include "lib/options/split.h"
-#include "lib/request/units.h"
 #include "lib/options/variables.h"
+#include "lib/request/list.h"
+#include "lib/request/shape.h"
+#include "lib/request/units.h"
 #include "lib/util/text.h"
 
 #include <stdlib.h>
@@ -19,7 +19,7 @@ struct reader {
     struct options *options;
     struct errmsg *err;
     time_t now;
-    struct setting extended[W_COUNT];
+    struct written_option extended[W_COUNT];
 };
 
 typedef int option_fn(struct reader *reader, const char *value);
@@ -83,7 +83,7 @@ static int read_arguments(struct reader *reader, const char *value)
 static int read_interactive(struct reader *reader, const char *value)
 {
     (void)value;
-    reader->options->request.door = DOOR_INTERACTIVE;
+    reader->options->request.submitted_by = BY_INTERACTIVE;
     return record(reader, ATTR_INTERACTIVE, "True");
 }
 
@@ -128,7 +128,7 @@ static int read_exclusive(struct reader *reader, const char *value)
 
     (void)value;
     return resources_set(&options->request.resources, reader->pool, RES_NACCESSPOLICY, "singlejob",
-                         options->setting['n']->origin, reader->err);
+                         options->option['n']->origin, reader->err);
 }
 
 static int read_name(struct reader *reader, const char *value)
@@ -193,11 +193,11 @@ static int read_array(struct reader *reader, const char *value)
 {
     struct options *options = reader->options;
 
-    if (options->setting['t'] && options->setting['J'])
+    if (options->option['t'] && options->option['J'])
         return errmsg_set(reader->err, STATUS_USAGE, "-t and -J both make an array; keep one");
     if (!*value)
         return 0;
-    if (array_parse(reader->pool, value, options->setting['J'], &options->array, reader->err) < 0)
+    if (array_parse(reader->pool, value, options->option['J'], &options->array, reader->err) < 0)
         return -1;
     options->request.array_size = options->array.size;
     options->request.attributes.text[ATTR_PRO_ARRAY] = options_value(options, 'J');
@@ -293,7 +293,7 @@ static int keep_extended(struct reader *reader, char *item, struct origin origin
                                        &reader->options->request.resources, reader->err);
     for (size_t i = 0; value && i < W_COUNT; i++) {
         if (strcasecmp(item, extended_keys[i].key) == 0) {
-            reader->extended[i] = (struct setting){.value = value, .origin = origin};
+            reader->extended[i] = (struct written_option){.value = value, .origin = origin};
             return 0;
         }
         nearest_offer(&nearest, extended_keys[i].key);
@@ -305,9 +305,9 @@ static int keep_extended(struct reader *reader, char *item, struct origin origin
 }
 
 /* A comma starts the next item of -W only before "key=", as a dependency has commas of its own. */
-static int read_extended(struct reader *reader, const struct setting *setting)
+static int read_extended(struct reader *reader, const struct written_option *option)
 {
-    char *item = pool_strdup(reader->pool, setting->value);
+    char *item = pool_strdup(reader->pool, option->value);
 
     if (!item)
         return errmsg_nomem(reader->err);
@@ -318,31 +318,31 @@ static int read_extended(struct reader *reader, const struct setting *setting)
         if (next[text_identifier(next)] != '=')
             continue;
         comma[-1] = '\0';
-        if (keep_extended(reader, text_trim(item), setting->origin) < 0)
+        if (keep_extended(reader, text_trim(item), option->origin) < 0)
             return -1;
         item = comma;
     }
-    return keep_extended(reader, text_trim(item), setting->origin);
+    return keep_extended(reader, text_trim(item), option->origin);
 }
 
-static int collect(struct reader *reader, const struct settings *settings)
+static int collect(struct reader *reader, const struct written_options *written)
 {
     struct options *options = reader->options;
 
-    for (const struct setting *setting = settings->first; setting; setting = setting->next) {
-        options->fault_line = setting->origin.line;
-        if (setting->letter == 'C' && setting->origin.kind == ORIGIN_DIRECTIVE)
+    for (const struct written_option *option = written->first; option; option = option->next) {
+        options->fault_line = option->origin.line;
+        if (option->letter == 'C' && option->origin.kind == ORIGIN_DIRECTIVE)
             return errmsg_set(reader->err, STATUS_USAGE,
                               "-C has no effect in a directive; give it on the command line");
-        if (setting->letter == 'l') {
-            if (resource_list_read(reader->pool, setting->value, setting->origin,
+        if (option->letter == 'l') {
+            if (resource_list_read(reader->pool, option->value, option->origin,
                                    &options->request.resources, reader->err) < 0)
                 return -1;
-        } else if (setting->letter == 'W') {
-            if (read_extended(reader, setting) < 0)
+        } else if (option->letter == 'W') {
+            if (read_extended(reader, option) < 0)
                 return -1;
         } else {
-            options->setting[(unsigned char)setting->letter] = setting;
+            options->option[(unsigned char)option->letter] = option;
         }
     }
     return 0;
@@ -353,16 +353,16 @@ static int read_values(struct reader *reader)
     struct options *options = reader->options;
 
     for (size_t i = 0; i < ARRAY_SIZE(letters); i++) {
-        const struct setting *setting = options->setting[(unsigned char)letters[i].letter];
+        const struct written_option *option = options->option[(unsigned char)letters[i].letter];
 
-        if (!setting)
+        if (!option)
             continue;
-        options->fault_line = setting->origin.line;
+        options->fault_line = option->origin.line;
         if (letters[i].refusal)
-            return errmsg_set(reader->err, STATUS_USAGE, "-%c: %s", setting->letter,
+            return errmsg_set(reader->err, STATUS_USAGE, "-%c: %s", option->letter,
                               letters[i].refusal);
-        if (letters[i].read(reader, setting->value) < 0)
-            return errmsg_prefix(reader->err, "-%c", setting->letter);
+        if (letters[i].read(reader, option->value) < 0)
+            return errmsg_prefix(reader->err, "-%c", option->letter);
     }
     for (size_t i = 0; i < W_COUNT; i++) {
         options->fault_line = reader->extended[i].origin.line;
@@ -379,14 +379,14 @@ static int check_together(struct reader *reader)
     const struct resource *item = options->request.resources.item;
     struct shape shape;
 
-    for (const char *letter = "xX"; *letter && !options->setting['I']; letter++) {
-        if (options->setting[(unsigned char)*letter]) {
-            options->fault_line = options->setting[(unsigned char)*letter]->origin.line;
+    for (const char *letter = "xX"; *letter && !options->option['I']; letter++) {
+        if (options->option[(unsigned char)*letter]) {
+            options->fault_line = options->option[(unsigned char)*letter]->origin.line;
             return errmsg_set(reader->err, STATUS_USAGE,
                               "-%c is for interactive jobs; add -I or remove it", *letter);
         }
     }
-    if (options->setting['I'] && options->array.size)
+    if (options->option['I'] && options->array.size)
         return errmsg_set(reader->err, STATUS_USAGE,
                           "an interactive job cannot be an array; remove -I or -t");
     for (int id = 0; id < RES_COUNT; id++)
@@ -399,8 +399,8 @@ static int check_together(struct reader *reader)
                : 0;
 }
 
-int options_read(struct pool *pool, const struct settings *directives,
-                 const struct settings *command, time_t now, struct options *options,
+int options_read(struct pool *pool, const struct written_options *directives,
+                 const struct written_options *command, time_t now, struct options *options,
                  struct errmsg *err)
 {
     struct reader reader = {.pool = pool, .options = options, .err = err, .now = now};
@@ -421,7 +421,7 @@ int options_read(struct pool *pool, const struct settings *directives,
 
 const char *options_value(const struct options *options, char letter)
 {
-    const struct setting *setting = options->setting[(unsigned char)letter];
+    const struct written_option *option = options->option[(unsigned char)letter];
 
-    return setting ? setting->value : NULL;
+    return option ? option->value : NULL;
 }

@@ -2,10 +2,10 @@
 #ifndef NODESPEC_OPTIONS_H
 #define NODESPEC_OPTIONS_H
 
+#include "lib/options/written.h"
 #include "lib/request/array.h"
 #include "lib/request/depend.h"
 #include "lib/request/request.h"
-#include "lib/options/written.h"
 #include "lib/util/words.h"
 
 #include <time.h>
@@ -19,7 +19,7 @@ struct options {
     struct request request; /* its name is NULL unless -N gave one */
 
     /* For each letter but l and W, the setting that counts. */
-    const struct setting *setting[OPTION_LETTERS];
+    const struct written_option *option[OPTION_LETTERS];
     /* Those that need reading: */
     time_t begin;
     struct array array;
@@ -38,8 +38,8 @@ struct options {
 
 /* A later setting replaces an earlier one, and the command line replaces directives; -l and -W do
  * so name by name. Only what then counts is checked. Needs no cluster and no file. */
-int options_read(struct pool *pool, const struct settings *directives,
-                 const struct settings *command, time_t now, struct options *options,
+int options_read(struct pool *pool, const struct written_options *directives,
+                 const struct written_options *command, time_t now, struct options *options,
                  struct errmsg *err);
 
 /* The value of an option: empty for one that takes none, NULL if it was not given. */

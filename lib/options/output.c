@@ -1,6 +1,5 @@
 #include "lib/options/output.h"
 
-#include "lib/formats/environment.h"
 #include "lib/request/pathmap.h"
 #include "lib/util/text.h"
 
@@ -29,15 +28,15 @@ static void add_text(struct builder *pattern, const char *text, size_t length)
 static const char *look_up(const struct writer *writer, const char *name)
 {
     const struct output_context *context = writer->context;
-    const char *value = environment_get(context->variables, context->variable_count, name);
+    const char *value = text_find_variable(context->variables, context->variable_count, name);
 
     if (strcmp(name, "PBS_O_WORKDIR") == 0)
         return context->work_folder;
     if (strcmp(name, "PBS_JOBNAME") == 0)
         return context->name;
     if (!value && text_after(name, "PBS_O_"))
-        return environment_get(context->variables, context->variable_count,
-                               name + strlen("PBS_O_"));
+        return text_find_variable(context->variables, context->variable_count,
+                                  name + strlen("PBS_O_"));
     return value;
 }
 
@@ -68,7 +67,7 @@ static int add_variable(struct writer *writer, const char *name)
             "$%.80s has no value at submission; give it one with -v, or remove it from the path",
             name);
     add_text(&writer->pattern, value, strnlen(value, PATH_MAX));
-    if (array && writer->options->setting['t'] && strcmp(name, "PBS_JOBNAME") == 0)
+    if (array && writer->options->option['t'] && strcmp(name, "PBS_JOBNAME") == 0)
         builder_printf(&writer->pattern, "-%%a");
     return 0;
 }
@@ -159,7 +158,7 @@ static void add_file_name(struct writer *writer, char stream, bool kept)
 {
     const char *name = writer->context->name, *slash = strrchr(name, '/');
     struct builder *pattern = &writer->pattern;
-    bool array = writer->options->array.size, pro = writer->options->setting['J'];
+    bool array = writer->options->array.size, pro = writer->options->option['J'];
 
     name = slash ? slash + 1 : name;
     builder_add(pattern, "/", pattern->length && pattern->text[pattern->length - 1] != '/');
@@ -188,8 +187,8 @@ static int write_pattern(struct writer *writer, char stream, const char *path)
     if (kept || !path || names_folder(writer))
         add_file_name(writer, stream, kept);
     else if (options->array.size && strcmp(pattern->text, "/dev/null") != 0 &&
-             !(options->setting['J'] && strstr(pattern->text, "%a")))
-        builder_printf(pattern, "%c%%a", options->setting['J'] ? '.' : '-');
+             !(options->option['J'] && strstr(pattern->text, "%a")))
+        builder_printf(pattern, "%c%%a", options->option['J'] ? '.' : '-');
     if (pattern->length >= PATH_MAX - JOBID_TEXT_SIZE)
         return errmsg_set(writer->err, STATUS_USAGE,
                           "the path is over the limit of %d bytes; shorten it",

@@ -1,6 +1,5 @@
 #include "lib/options/sbatch_options.h"
 
-#include "lib/formats/environment.h"
 #include "lib/options/split.h"
 #include "lib/util/text.h"
 
@@ -195,7 +194,7 @@ void sbatch_options_from_environment(const char *const *entries, size_t count,
         for (int i = 0; entries[e] && text_after(entries[e], "SBATCH_") && i < SBATCH_OPTION_COUNT;
              i++) {
             const char *value =
-                table[i].variable ? environment_get(entries + e, 1, table[i].variable) : NULL;
+                table[i].variable ? text_find_variable(entries + e, 1, table[i].variable) : NULL;
 
             if (value)
                 options->value[i] = value;

@@ -1,7 +1,7 @@
 #include "lib/options/sbatch_request.h"
 
-#include "lib/request/list.h"
 #include "lib/options/script.h"
+#include "lib/request/list.h"
 #include "lib/request/shape.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"
@@ -124,7 +124,7 @@ static int settle_counts(const struct merger *merger, const struct shape *shape,
     bool alike = shape->count == 1 && shape->source != RES_PROCS;
 
     *counts = (struct counts){.nodes = alike && !own[SBATCH_NTASKS] ? shape->pieces : 0,
-                              .per_node = alike ? shape->chunks[0].ranks : 1,
+                              .per_node = alike ? shape->parts[0].ranks : 1,
                               .cpus = 1};
     counts->tasks = shape->source == RES_PROCS ? shape->slots : 0;
     if (own_count(merger, SBATCH_NODES, &counts->nodes) < 0 ||
@@ -146,9 +146,9 @@ static int settle_counts(const struct merger *merger, const struct shape *shape,
 }
 
 static int write_shape(const struct merger *merger, const struct counts *counts,
-                       const struct chunk *chunk, uint32_t gpus)
+                       const struct part *part, uint32_t gpus)
 {
-    bool pro = counts->cpus > 1 || (!counts->nodes && (chunk->words.count || gpus));
+    bool pro = counts->cpus > 1 || (!counts->nodes && (part->words.count || gpus));
     uint64_t ranks = counts->nodes ? counts->per_node : 1;
     struct builder text = {0};
 
@@ -158,8 +158,8 @@ static int write_shape(const struct merger *merger, const struct counts *counts,
                        ranks * counts->cpus, ranks, counts->cpus);
     else if (counts->nodes)
         builder_printf(&text, ":ppn=%" PRIu64, ranks);
-    for (size_t i = 0; i < chunk->words.count; i++)
-        builder_join(&text, ":", chunk->words.item[i]);
+    for (size_t i = 0; i < part->words.count; i++)
+        builder_join(&text, ":", part->words.item[i]);
     if (gpus)
         builder_printf(&text, ":%s=%u", pro ? "ngpus" : "gpus", gpus);
     if (set(merger,
@@ -178,7 +178,7 @@ static int merge_shape(const struct merger *merger, bool own_gpus)
     const char *const *own = merger->own;
     bool own_counts = own[SBATCH_NODES] || own[SBATCH_NTASKS] || own[SBATCH_NTASKS_PER_NODE] ||
                       own[SBATCH_CPUS_PER_TASK];
-    struct chunk chunk = {0};
+    struct part part = {0};
     struct counts counts;
     struct shape shape;
 
@@ -187,7 +187,7 @@ static int merge_shape(const struct merger *merger, bool own_gpus)
             written.item[id] = resources->item[id];
     if (shape_from_resources(merger->pool, &written, &shape, merger->err) < 0)
         return -1;
-    if (!own_counts && !(own_gpus && shape.count == 1 && shape.chunks[0].gpus))
+    if (!own_counts && !(own_gpus && shape.count == 1 && shape.parts[0].gpus))
         return 0;
     if (shape.count > 1 && (own[SBATCH_NODESPEC] || !(own[SBATCH_NODES] || own[SBATCH_NTASKS])))
         return errmsg_set(merger->err, STATUS_USAGE,
@@ -196,17 +196,17 @@ static int merge_shape(const struct merger *merger, bool own_gpus)
     if (settle_counts(merger, &shape, &counts) < 0)
         return -1;
     if (shape.count == 1)
-        chunk = shape.chunks[0];
-    if (!counts.nodes && chunk.gpus && !own_gpus)
+        part = shape.parts[0];
+    if (!counts.nodes && part.gpus && !own_gpus)
         return cannot_mix(merger, SBATCH_NTASKS,
                           "given with --nodes, as GPUs are counted for each node");
     resources_clear_shape(resources);
     resources->item[RES_TPN] = resources->item[RES_PLACE] = (struct resource){0};
-    if (chunk.memory && !resources_have_memory(resources) &&
+    if (part.memory && !resources_have_memory(resources) &&
         set(merger, RES_PMEM,
-            pool_printf(merger->pool, "%" PRIu64, howmany(chunk.memory, chunk.cpus))) < 0)
+            pool_printf(merger->pool, "%" PRIu64, howmany(part.memory, part.cpus))) < 0)
         return -1;
-    return write_shape(merger, &counts, &chunk, own_gpus ? 0 : chunk.gpus);
+    return write_shape(merger, &counts, &part, own_gpus ? 0 : part.gpus);
 }
 
 static int merge_names(const struct merger *merger)
@@ -295,17 +295,17 @@ int sbatch_request_read(struct pool *pool, const char *script, const struct sbat
                         struct errmsg *err)
 {
     const char *nodespec = own->value[SBATCH_NODESPEC];
-    struct settings directives = {0}, command = {0};
+    struct written_options directives = {0}, command = {0};
 
     if (own->heterogeneous)
         return errmsg_set(err, STATUS_USAGE,
                           "--nodespec describes the whole job; drop the other components, and join "
                           "parts with '+'");
     if (!own->value[SBATCH_IGNORE_PBS] &&
-        settings_from_script(pool, script, DIRECTIVE_PREFIX, &directives, err) < 0)
+        written_from_script(pool, script, DIRECTIVE_PREFIX, &directives, err) < 0)
         return errmsg_prefix(err, "line %u", directives.fault_line);
-    if (nodespec && settings_add(pool, &command, 'l', nodespec_as_list(pool, nodespec),
-                                 (struct origin){ORIGIN_SBATCH, 0}, err) < 0)
+    if (nodespec && written_add(pool, &command, 'l', nodespec_as_list(pool, nodespec),
+                                (struct origin){ORIGIN_SBATCH, 0}, err) < 0)
         return -1;
     if (options_read(pool, &directives, &command, now, options, err) < 0)
         return options->fault_line ? errmsg_prefix(err, "line %u", options->fault_line) : -1;

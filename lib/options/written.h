@@ -7,16 +7,16 @@
 
 #define DIRECTIVE_PREFIX "#PBS"
 
-struct setting {
+struct written_option {
     char letter;
     const char *value; /* empty for an option that takes none */
     struct origin origin;
-    struct setting *next;
+    struct written_option *next;
 };
 
 /* In the order written. Starts as {0}. */
-struct settings {
-    struct setting *first, *last;
+struct written_options {
+    struct written_option *first, *last;
     size_t count;
     struct words operands; /* of a command line */
     unsigned fault_line;   /* of the directive that a failure is about; otherwise 0 */
@@ -24,15 +24,15 @@ struct settings {
 
 /* Reads a command line, without the program's name. Values may be joined to their letters, and
  * options may follow the script. The words are borrowed. */
-int settings_from_command(struct pool *pool, const char *const *words, size_t count,
-                          struct settings *settings, struct errmsg *err);
+int written_from_command(struct pool *pool, const char *const *words, size_t count,
+                         struct written_options *written, struct errmsg *err);
 /* Reads the directives above the first command of a clean script. An empty prefix finds none. */
-int settings_from_script(struct pool *pool, const char *script, const char *prefix,
-                         struct settings *settings, struct errmsg *err);
+int written_from_script(struct pool *pool, const char *script, const char *prefix,
+                        struct written_options *written, struct errmsg *err);
 
-int settings_add(struct pool *pool, struct settings *settings, char letter, const char *value,
-                 struct origin origin, struct errmsg *err);
+int written_add(struct pool *pool, struct written_options *written, char letter, const char *value,
+                struct origin origin, struct errmsg *err);
 /* The last value of an option, or NULL. */
-const char *settings_find(const struct settings *settings, char letter);
+const char *written_find(const struct written_options *written, char letter);
 
 #endif

@@ -38,8 +38,8 @@ static int make_label(const struct planner *planner, const struct group *group, 
 
 static bool same_size(const struct need *a, const struct need *b)
 {
-    struct need bare_a = {.chunk = a->chunk, .features = a->features},
-                bare_b = {.chunk = b->chunk, .features = b->features};
+    struct need bare_a = {.part = a->part, .features = a->features},
+                bare_b = {.part = b->part, .features = b->features};
 
     return needs_alike(&bare_a, &bare_b);
 }
@@ -128,10 +128,10 @@ static int write_component(const struct planner *planner, const struct need *lab
         counts.failed |= !features;
         if (features && *features)
             builder_printf(&counts, "%s%s%s%s*%u", g ? "&" : "[", several ? "(" : "", features,
-                           several ? ")" : "", labels[g].chunk.count);
+                           several ? ")" : "", labels[g].part.count);
         if (planner->groups[g].need.host)
             exclude_unnamed(planner, &labels[g], &excluded);
-        component->extent.units += labels[g].chunk.count;
+        component->extent.units += labels[g].part.count;
     }
     builder_add(&counts, "]", 1);
     if (counts.length > CONSTRAINT_MAX_TEXT) {

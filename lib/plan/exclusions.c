@@ -35,7 +35,7 @@ static struct outlook look_ahead(struct planner *planner, const uint32_t *open,
         shared += contested ? open[c] : 0;
     }
     for (size_t g = 0; g < planner->group_count; g++)
-        outlook.taken += MIN(shared_with[g], planner->groups[g].need.chunk.count);
+        outlook.taken += MIN(shared_with[g], planner->groups[g].need.part.count);
     outlook.taken = MIN(outlook.taken, shared);
     planner->steps_left -= (long)(planner->group_count * planner->inventory->class_count);
     return outlook;
@@ -44,7 +44,7 @@ static struct outlook look_ahead(struct planner *planner, const uint32_t *open,
 static int64_t slack_of(const struct planner *planner, const uint32_t *open,
                         const struct group *group)
 {
-    int64_t slack = group->pinned ? 0 : -(int64_t)group->need.chunk.count;
+    int64_t slack = group->pinned ? 0 : -(int64_t)group->need.part.count;
 
     for (size_t c = 0; c < planner->inventory->class_count; c++)
         slack += group->allowed[c] ? open[c] : 0;
@@ -114,7 +114,7 @@ int exclusions_decide(struct planner *planner)
                 continue;
             }
             outlook = look_ahead(planner, open, group);
-            slack = outlook.open - outlook.taken - group->need.chunk.count;
+            slack = outlook.open - outlook.taken - group->need.part.count;
             planner->tight |= outlook.taken && slack < COMFORTABLE_SLACK;
             if (slack < 0) {
                 pin(planner, open, group);

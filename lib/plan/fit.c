@@ -68,7 +68,7 @@ static bool cpus_are_exact(const struct planner *planner, const struct need *nee
         const struct node_class *class = &planner->inventory->classes[c];
 
         if (in_partition(planner, class) &&
-            charged_cpus(planner, class, need->chunk.cpus) != need->chunk.cpus)
+            charged_cpus(planner, class, need->part.cpus) != need->part.cpus)
             return false;
     }
     return true;
@@ -76,21 +76,21 @@ static bool cpus_are_exact(const struct planner *planner, const struct need *nee
 
 int fit_memory_rule(const struct planner *planner, struct need *need, bool floating)
 {
-    const struct chunk *chunk = &need->chunk;
+    const struct part *part = &need->part;
     const struct resource *item = planner->request->resources.item;
     struct memory_rule limit = planner->partition->max_memory;
-    uint64_t each = howmany(chunk->memory, MEGABYTE * chunk->cpus);
+    uint64_t each = howmany(part->memory, MEGABYTE * part->cpus);
 
     if (planner->request->node_memory_mb && item[RES_MEM].origin.kind != ORIGIN_HOOK)
         need->memory = (struct memory_rule){planner->request->node_memory_mb, false};
     else if (floating ||
-             (chunk->memory && chunk->memory == size_times(item[RES_PMEM].amount, chunk->cpus) &&
+             (part->memory && part->memory == size_times(item[RES_PMEM].amount, part->cpus) &&
               cpus_are_exact(planner, need)))
         need->memory = (struct memory_rule){each, true};
     else
-        need->memory = (struct memory_rule){howmany(chunk->memory, MEGABYTE), false};
+        need->memory = (struct memory_rule){howmany(part->memory, MEGABYTE), false};
     /* Past this limit Slurm would quietly give the job more CPUs, and so another shape. */
-    each = need->memory.per_cpu ? need->memory.mb : howmany(need->memory.mb, chunk->cpus);
+    each = need->memory.per_cpu ? need->memory.mb : howmany(need->memory.mb, part->cpus);
     if (limit.mb && limit.per_cpu && each > limit.mb &&
         (need->memory.per_cpu || !planner->whole_nodes))
         return errmsg_set(planner->err, STATUS_EXCEEDS,
@@ -104,10 +104,9 @@ static bool holds(const struct planner *planner, const struct need *need,
                   const struct node_class *class, uint64_t pieces)
 {
     struct memory_rule memory = memory_in_force(planner, need);
-    uint64_t slots = pieces * need->chunk.cpus;
+    uint64_t slots = pieces * need->part.cpus;
 
-    return slots <= usable_slots(planner, class) &&
-           pieces * need->chunk.gpus <= class->facts.gpus &&
+    return slots <= usable_slots(planner, class) && pieces * need->part.gpus <= class->facts.gpus &&
            size_times(memory.mb, memory.per_cpu ? charged_cpus(planner, class, slots) : 1) <=
                usable_memory(planner, class);
 }
@@ -137,7 +136,7 @@ bool fit_shares_cores(const struct planner *planner, const struct need *need)
         const struct node_class *class = &planner->inventory->classes[c];
 
         if (!class->facts.slot_is_core &&
-            (uint64_t)need->chunk.ranks * class->facts.threads > need->chunk.cpus &&
+            (uint64_t)need->part.ranks * class->facts.threads > need->part.cpus &&
             fit_pieces(planner, need, class, 1))
             return true;
     }
@@ -149,12 +148,12 @@ static char *describe(const struct planner *planner, const struct need *need,
                       const struct node_class *class)
 {
     struct memory_rule memory = memory_in_force(planner, need);
-    uint32_t cpus = class ? usable_slots(planner, class) : need->chunk.cpus;
-    uint32_t gpus = class ? class->facts.gpus : need->chunk.gpus;
+    uint32_t cpus = class ? usable_slots(planner, class) : need->part.cpus;
+    uint32_t gpus = class ? class->facts.gpus : need->part.gpus;
     struct builder text = {0};
 
     builder_printf(&text, "%u CPU%s", cpus, cpus == 1 ? "" : "s");
-    if (need->chunk.gpus)
+    if (need->part.gpus)
         builder_printf(&text, ", %u GPU%s", gpus, gpus == 1 ? "" : "s");
     if (memory.mb && class)
         builder_printf(&text, ", %" PRIu64 " MB", usable_memory(planner, class));
@@ -175,12 +174,11 @@ static const struct node_class *nearest_class(const struct planner *planner,
 
         if ((need->host && need->host->class_index != c) || !fit_features(planner, need, class))
             continue;
-        if (!best ||
-            (need->chunk.gpus > best->facts.gpus && class->facts.gpus > best->facts.gpus) ||
-            (class->facts.gpus >= MIN(need->chunk.gpus, best->facts.gpus) &&
-             (need->chunk.cpus > best->facts.cpus
+        if (!best || (need->part.gpus > best->facts.gpus && class->facts.gpus > best->facts.gpus) ||
+            (class->facts.gpus >= MIN(need->part.gpus, best->facts.gpus) &&
+             (need->part.cpus > best->facts.cpus
                   ? class->facts.cpus > best->facts.cpus
-                  : class->facts.cpus >= need->chunk.cpus &&
+                  : class->facts.cpus >= need->part.cpus &&
                         class->facts.memory_mb > best->facts.memory_mb)))
             best = class;
     }
@@ -224,12 +222,11 @@ int fit_explain(const struct planner *planner, const struct need *need, uint64_t
         return errmsg_set(err, STATUS_EXCEEDS,
                           "%s: %.200s needs %s on one node, but the nearest match in partition %s "
                           "has %s; ask for less on each node",
-                          subject, need->chunk.text, asked, partition, has);
+                          subject, need->part.text, asked, partition, has);
     return errmsg_set(err, STATUS_EXCEEDS,
                       "%s: %.200s needs %u node%s with %s%s%.200s, but %s%" PRIu64
                       " match in partition %s%s; ask for fewer nodes, or less of each",
-                      subject, need->chunk.text, need->chunk.count,
-                      need->chunk.count == 1 ? "" : "s", asked, *features ? " and " : "", features,
-                      found ? "only " : "", found, partition,
-                      planner->need_of_node ? ", apart from the named hosts" : "");
+                      subject, need->part.text, need->part.count, need->part.count == 1 ? "" : "s",
+                      asked, *features ? " and " : "", features, found ? "only " : "", found,
+                      partition, planner->need_of_node ? ", apart from the named hosts" : "");
 }

@@ -52,7 +52,7 @@ static int add(struct planner *planner, const struct need *need, bool gather)
     planner->order[planner->order_count++] = (struct span){
         .host = host,
         .component = (uint32_t)(group - planner->groups),
-        .nodes = need->chunk.count,
+        .nodes = need->part.count,
     };
     return 0;
 }
@@ -62,7 +62,7 @@ static int add_packed(struct planner *planner, const struct need *need, uint32_t
                       bool gather)
 {
     struct need full = *need, rest = *need;
-    uint32_t count = need->chunk.count, most = 1;
+    uint32_t count = need->part.count, most = 1;
 
     if (fit_memory_rule(planner, &full, true) < 0)
         return -1;
@@ -74,7 +74,7 @@ static int add_packed(struct planner *planner, const struct need *need, uint32_t
         most = MAX(most, pieces);
     }
     need_combine(&full, most);
-    full.chunk.count = count / most;
+    full.part.count = count / most;
     need_combine(&rest, count % most);
     return add(planner, &full, gather) < 0 || (count % most && add(planner, &rest, gather) < 0) ? -1
                                                                                                 : 0;
@@ -95,8 +95,8 @@ int groups_create(struct planner *planner, uint32_t density, bool gather)
     for (size_t i = 0; i < planner->need_count; i++) {
         const struct need *need = &planner->needs[i];
 
-        if (density > 1 && need->chunk.count > 1 ? add_packed(planner, need, density, gather) < 0
-                                                 : add(planner, need, gather) < 0)
+        if (density > 1 && need->part.count > 1 ? add_packed(planner, need, density, gather) < 0
+                                                : add(planner, need, gather) < 0)
             return -1;
     }
     return 0;

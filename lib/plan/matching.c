@@ -54,7 +54,7 @@ static int find_candidates(struct flow *flow)
         group->allowed = flags + 2 * g * classes;
         group->banned = group->allowed + classes;
         group->matched = matched + g * classes;
-        flow->missing[g] = group->need.host ? 0 : group->need.chunk.count;
+        flow->missing[g] = group->need.host ? 0 : group->need.part.count;
     }
     for (uint32_t c = 0; c < classes; c++) {
         const struct node_class *class = &planner->inventory->classes[c];
@@ -167,15 +167,15 @@ static int explain(struct flow *flow)
         return fit_explain(planner, &planner->groups[flow->queue[0]].need, found);
     qsort(flow->queue, flow->queued, sizeof *flow->queue, compare_ints);
     for (size_t i = 0; i < flow->queued; i++) {
-        const struct chunk *chunk = &planner->groups[flow->queue[i]].need.chunk;
+        const struct part *part = &planner->groups[flow->queue[i]].need.part;
 
-        wanted += chunk->count;
+        wanted += part->count;
         if (i < MOST_NAMED)
             builder_printf(&list, "%s%.120s",
                            i == 0                  ? ""
                            : i + 1 == flow->queued ? " and "
                                                    : ", ",
-                           chunk->text);
+                           part->text);
         else if (i == MOST_NAMED)
             builder_printf(&list, " and %zu more", flow->queued - i);
     }

@@ -1,4 +1,5 @@
-/* native_workers.h: whether the workers of a native Slurm job fit a partition, and how they are spread. */
+/* native_workers.h: whether the workers of a native Slurm job fit a partition, and how they are
+ * spread. */
 #ifndef NODESPEC_NATIVE_WORKERS_H
 #define NODESPEC_NATIVE_WORKERS_H
 

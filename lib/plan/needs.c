@@ -61,19 +61,19 @@ static int set_host(const struct planner *planner, struct need *need, const stru
     return 0;
 }
 
-static int look_up(struct planner *planner, const struct chunk *chunk, struct need *need)
+static int look_up(struct planner *planner, const struct part *part, struct need *need)
 {
-    *need = (struct need){
-        .chunk = *chunk,
-        .features = pool_array(planner->pool, chunk->words.count, sizeof *need->features)};
+    *need = (struct need){.part = *part,
+                          .features =
+                              pool_array(planner->pool, part->words.count, sizeof *need->features)};
     if (!need->features)
         return errmsg_nomem(planner->err);
-    for (size_t i = 0; i < chunk->words.count; i++) {
-        const char *word = chunk->words.item[i];
+    for (size_t i = 0; i < part->words.count; i++) {
+        const char *word = part->words.item[i];
         int feature = inventory_feature(planner->inventory, word);
         const struct node *host = NULL;
 
-        if (feature < 0 || (i == 0 && chunk->host_first))
+        if (feature < 0 || (i == 0 && part->host_first))
             host = find_host(planner->inventory, word);
         planner->unknown_name = !host && feature < 0;
         if (planner->unknown_name)
@@ -88,13 +88,13 @@ static int look_up(struct planner *planner, const struct chunk *chunk, struct ne
 
 void need_combine(struct need *need, uint32_t pieces)
 {
-    struct chunk *chunk = &need->chunk;
+    struct part *part = &need->part;
 
-    chunk->count = 1;
-    chunk->cpus *= pieces;
-    chunk->ranks *= pieces;
-    chunk->gpus = (uint32_t)MIN((uint64_t)chunk->gpus * pieces, SHAPE_MAX_SLOTS);
-    chunk->memory = size_times(chunk->memory, pieces);
+    part->count = 1;
+    part->cpus *= pieces;
+    part->ranks *= pieces;
+    part->gpus = (uint32_t)MIN((uint64_t)part->gpus * pieces, SHAPE_MAX_SLOTS);
+    part->memory = size_times(part->memory, pieces);
 }
 
 /* Puts the one piece of more on the node of need. */
@@ -114,19 +114,19 @@ static int add_up(const struct planner *planner, struct need *need, const struct
             planner->err, STATUS_EXCEEDS,
             "%s: one node is asked for more than the limit of %d properties; name fewer",
             planner->subject, SHAPE_MAX_WORDS);
-    sum.chunk.cpus += more->chunk.cpus;
-    sum.chunk.ranks += more->chunk.ranks;
-    sum.chunk.gpus = MIN(sum.chunk.gpus + more->chunk.gpus, SHAPE_MAX_SLOTS);
-    sum.chunk.memory = size_times(sum.chunk.memory + more->chunk.memory, 1);
+    sum.part.cpus += more->part.cpus;
+    sum.part.ranks += more->part.ranks;
+    sum.part.gpus = MIN(sum.part.gpus + more->part.gpus, SHAPE_MAX_SLOTS);
+    sum.part.memory = size_times(sum.part.memory + more->part.memory, 1);
     *need = sum;
     return more->host ? set_host(planner, need, more->host) : 0;
 }
 
 bool needs_alike(const struct need *a, const struct need *b)
 {
-    if (a->chunk.cpus != b->chunk.cpus || a->chunk.ranks != b->chunk.ranks ||
-        a->chunk.threads != b->chunk.threads || a->chunk.gpus != b->chunk.gpus ||
-        a->chunk.memory != b->chunk.memory || !a->host != !b->host)
+    if (a->part.cpus != b->part.cpus || a->part.ranks != b->part.ranks ||
+        a->part.threads != b->part.threads || a->part.gpus != b->part.gpus ||
+        a->part.memory != b->part.memory || !a->host != !b->host)
         return false;
     return a->host ||
            (a->feature_count == b->feature_count &&
@@ -137,12 +137,12 @@ int need_merge(const struct planner *planner, struct need *need, const struct ne
 {
     enum { MOST_NAMED = 3 };
 
-    need->chunk.count += more->chunk.count;
+    need->part.count += more->part.count;
     if (++need->merged <= MOST_NAMED)
-        need->chunk.text =
-            pool_printf(planner->pool, "%.200s and %.60s", need->chunk.text,
-                        need->merged < MOST_NAMED ? more->chunk.text : "more like them");
-    return need->chunk.text ? 0 : errmsg_nomem(planner->err);
+        need->part.text =
+            pool_printf(planner->pool, "%.200s and %.60s", need->part.text,
+                        need->merged < MOST_NAMED ? more->part.text : "more like them");
+    return need->part.text ? 0 : errmsg_nomem(planner->err);
 }
 
 static struct need **slot_of_host(struct planner *planner, const struct node *host)
@@ -159,13 +159,13 @@ static int add_need(struct planner *planner, struct need *more)
     enum placement placement = planner->shape.placement;
     struct need **slot = NULL;
 
-    if (more->host && more->chunk.count > 1 && placement == PLACE_SCATTER)
+    if (more->host && more->part.count > 1 && placement == PLACE_SCATTER)
         return errmsg_set(planner->err, STATUS_EXCEEDS,
                           "%s: %.80s asks for %u nodes, but %s is one node; write it like %s:ppn=2",
-                          planner->subject, more->chunk.text, more->chunk.count, more->host->name,
+                          planner->subject, more->part.text, more->part.count, more->host->name,
                           more->host->name);
     if (more->host || placement == PLACE_PACK)
-        need_combine(more, more->chunk.count);
+        need_combine(more, more->part.count);
     if (last && placement == PLACE_PACK)
         return add_up(planner, last, more);
     if (last && !more->host && needs_alike(last, more))
@@ -192,7 +192,7 @@ int needs_create(struct planner *planner)
     for (size_t i = 0; i < planner->shape.count; i++) {
         struct need need;
 
-        if (look_up(planner, &planner->shape.chunks[i], &need) < 0 || add_need(planner, &need) < 0)
+        if (look_up(planner, &planner->shape.parts[i], &need) < 0 || add_need(planner, &need) < 0)
             return -1;
     }
     return 0;

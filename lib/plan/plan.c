@@ -69,14 +69,14 @@ static int too_few_nodes(const struct planner *planner, uint32_t nodes)
 static int start_component(const struct planner *planner, const struct need *need,
                            struct component *component)
 {
-    const struct chunk *chunk = &need->chunk;
+    const struct part *part = &need->part;
 
     *component = (struct component){
-        .extent = {.units = chunk->count,
-                   .cpus = chunk->cpus,
-                   .ranks = chunk->ranks,
-                   .gpus = chunk->gpus,
-                   .threads = chunk->threads},
+        .extent = {.units = part->count,
+                   .cpus = part->cpus,
+                   .ranks = part->ranks,
+                   .gpus = part->gpus,
+                   .threads = part->threads},
         .memory = need->memory,
         .features = need->host ? "" : need_constraint(planner, need),
     };
@@ -108,7 +108,7 @@ static int plan_floating(struct planner *planner, struct plan *plan)
         return -1;
     for (size_t c = 0; c < inventory->class_count; c++)
         room[c] =
-            (struct capacity){fit_pieces(planner, &need, &inventory->classes[c], need.chunk.count),
+            (struct capacity){fit_pieces(planner, &need, &inventory->classes[c], need.part.count),
                               inventory->classes[c].size};
     qsort(room, inventory->class_count, sizeof *room, roomiest_first);
     if (room[0].pieces <= 1)
@@ -117,14 +117,14 @@ static int plan_floating(struct planner *planner, struct plan *plan)
         total += MIN(room[c].nodes, nodes_left) * room[c].pieces;
         nodes_left -= MIN(room[c].nodes, nodes_left);
     }
-    if (total < need.chunk.count)
+    if (total < need.part.count)
         return errmsg_set(planner->err, STATUS_EXCEEDS,
                           "%s: %.200s asks for %u, but the nodes that match in partition %s%s have "
                           "the CPUs and memory for %" PRIu64 "; ask for fewer",
-                          planner->subject, need.chunk.text, need.chunk.count, planner->place,
+                          planner->subject, need.part.text, need.part.count, planner->place,
                           planner->partition->max_nodes ? ", up to its MaxNodes," : "", total);
-    if (need.chunk.count < planner->partition->min_nodes)
-        return too_few_nodes(planner, need.chunk.count);
+    if (need.part.count < planner->partition->min_nodes)
+        return too_few_nodes(planner, need.part.count);
     if (start_component(planner, &need, plan->components) < 0)
         return -1;
     plan->components->extent.floating = true;
@@ -144,7 +144,7 @@ static int try_density(struct planner *planner, uint32_t density, bool gather)
     if (result < 0 || matching_prove(planner) < 0)
         return -1;
     for (size_t g = 0; g < planner->group_count; g++)
-        nodes += planner->groups[g].need.chunk.count;
+        nodes += planner->groups[g].need.part.count;
     if (planner->partition->max_nodes && nodes > planner->partition->max_nodes)
         return errmsg_set(planner->err, STATUS_EXCEEDS,
                           "%s: %" PRIu64 " nodes are over the %u that partition %s allows; ask for "
@@ -256,9 +256,10 @@ static void agree_on_memory(const struct planner *planner, struct plan *plan)
 static int plan_fixed(struct planner *planner, const struct plan_rules *rules, struct plan *plan)
 {
     const struct request *request = planner->request;
-    bool must_be_single = request->array_size || request->one_job || request->door == DOOR_SBATCH;
-    bool try_single = must_be_single || rules->prefer_single || request->door == DOOR_WRAPPER ||
-                      planner->partition->min_nodes > 1;
+    bool must_be_single =
+        request->array_size || request->one_job || request->submitted_by == BY_SBATCH;
+    bool try_single = must_be_single || rules->prefer_single ||
+                      request->submitted_by == BY_WRAPPER || planner->partition->min_nodes > 1;
     int single = 0;
 
     if (find_groups(planner, rules->pack_nodes && !try_single, try_single) < 0)
@@ -327,7 +328,7 @@ int plan_create(struct pool *pool, const struct request *request, const struct p
         return -1;
     }
     if (planner.shape.placement == PLACE_FREE && planner.need_count == 1 &&
-        planner.needs[0].chunk.count > 1)
+        planner.needs[0].part.count > 1)
         floating = plan_floating(&planner, plan);
     if (floating < 0 || (!floating && plan_fixed(&planner, rules, plan) < 0))
         return -1;

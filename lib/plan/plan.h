@@ -11,10 +11,10 @@ enum { PLAN_MAX_COMPONENTS = 128 }; /* the most that srun can address */
 /* How a queue has its jobs placed. {0} is the default. */
 struct plan_rules {
     bool prefer_single;      /* one Slurm job with counted features, where that is exact */
-    bool pack_nodes;         /* like chunks of nodes= may share a node */
+    bool pack_nodes;         /* like parts of nodes= may share a node */
     bool procs_whole_nodes;  /* procs=N takes its nodes for itself */
     uint32_t procs_per_node; /* procs=N puts this many on each node, and the rest on one more */
-    const char *properties;  /* asked of every chunk; separated by ':' */
+    const char *properties;  /* asked of every part; separated by ':' */
 };
 
 /* What a job has in one component: units, each whole on one node. */

@@ -1,6 +1,6 @@
 /* planner.h: the stages of plan_create(). Private to lib/plan.
  *
- *   needs.c      chunks become needs: names looked up, a host's chunks added up
+ *   needs.c      parts become needs: names looked up, a host's parts added up
  *   fit.c        whether a node can hold a need, and why not
  *   groups.c     like needs become groups, one for each component
  *   matching.c   proves that the groups can have distinct nodes
@@ -13,12 +13,12 @@
 #include "lib/util/words.h"
 
 struct need {
-    struct chunk chunk;
+    struct part part;
     uint32_t *features; /* ascending */
     size_t feature_count;
     const struct node *host; /* NULL unless it names one; then its count is 1 */
     struct memory_rule memory;
-    size_t merged; /* like chunks that were added to the first; chunk.text names the first few */
+    size_t merged; /* like parts that were added to the first; part.text names the first few */
 };
 
 /* Like needs: all of them name hosts, or none does. */

@@ -8,7 +8,7 @@
 /* Routes can share queues, so their number is not bounded by the number of queues. */
 enum { ROUTE_MAX_TRIES = 1024 };
 
-struct journey {
+struct routing {
     const struct policy *policy;
     const struct inventory *inventory;
     const struct submitter *who;
@@ -17,33 +17,33 @@ struct journey {
     struct queue queue; /* the last one tried */
 };
 
-static int check_with_defaults(struct journey *journey, struct errmsg *err)
+static int check_with_defaults(struct routing *routing, struct errmsg *err)
 {
-    struct resources resources = journey->request->resources;
+    struct resources resources = routing->request->resources;
 
-    queue_fill_defaults(&journey->queue, &journey->policy->server, &resources);
-    return queue_check_limits(&journey->queue, &journey->policy->server, &resources, err);
+    queue_fill_defaults(&routing->queue, &routing->policy->server, &resources);
+    return queue_check_limits(&routing->queue, &routing->policy->server, &resources, err);
 }
 
-static int enter(struct journey *journey, const char *name, bool routed, struct errmsg *err)
+static int enter(struct routing *routing, const char *name, bool routed, struct errmsg *err)
 {
-    if (policy_find_queue(journey->policy, journey->inventory, name, &journey->queue, err) < 0)
+    if (policy_find_queue(routing->policy, routing->inventory, name, &routing->queue, err) < 0)
         return -1;
-    return queue_check_access(&journey->queue, &journey->policy->server, journey->who,
-                              journey->request, routed, err);
+    return queue_check_access(&routing->queue, &routing->policy->server, routing->who,
+                              routing->request, routed, err);
 }
 
 /* As in Torque, a routing queue's defaults play no part. The server's limits are left to the last
  * queue, whose own may be wider. */
-static int check_router(const struct journey *journey, struct errmsg *err)
+static int check_router(const struct routing *routing, struct errmsg *err)
 {
     static const struct queue no_server;
 
-    if (!journey->queue.started)
+    if (!routing->queue.started)
         return errmsg_set(err, STATUS_NO_ROUTE,
                           "queue %s: is not started, so it routes no jobs; choose another with -q",
-                          journey->queue.name);
-    return queue_check_limits(&journey->queue, &no_server, &journey->request->resources, err);
+                          routing->queue.name);
+    return queue_check_limits(&routing->queue, &no_server, &routing->request->resources, err);
 }
 
 static void add_reason(struct builder *reasons, const struct errmsg *refusal)
@@ -55,21 +55,21 @@ static void add_reason(struct builder *reasons, const struct errmsg *refusal)
                        fix ? (int)(fix - refusal->text) : 200, refusal->text);
 }
 
-/* Leaves journey->queue at the first destination that takes the job. */
+/* Leaves routing->queue at the first destination that takes the job. */
 // NOLINTNEXTLINE(misc-no-recursion): at most POLICY_MAX_ROUTE deep
-static int route(struct journey *journey, struct errmsg *err)
+static int route(struct routing *routing, struct errmsg *err)
 {
-    const struct words destinations = journey->queue.route;
-    const char *name = journey->queue.name;
+    const struct words destinations = routing->queue.route;
+    const char *name = routing->queue.name;
     struct builder reasons = {0};
     bool taken = false;
 
-    if (check_router(journey, err) < 0)
+    if (check_router(routing, err) < 0)
         return -1;
-    for (size_t i = 0; !taken && i < destinations.count && journey->tries < ROUTE_MAX_TRIES; i++) {
-        journey->tries++;
-        taken = enter(journey, destinations.item[i], true, err) == 0 &&
-                (journey->queue.routing ? route : check_with_defaults)(journey, err) == 0;
+    for (size_t i = 0; !taken && i < destinations.count && routing->tries < ROUTE_MAX_TRIES; i++) {
+        routing->tries++;
+        taken = enter(routing, destinations.item[i], true, err) == 0 &&
+                (routing->queue.routing ? route : check_with_defaults)(routing, err) == 0;
         if (!taken && err->status == STATUS_FAILED) {
             builder_discard(&reasons);
             return -1;
@@ -95,32 +95,32 @@ static int keep(struct pool *pool, const char **text, struct errmsg *err)
 }
 
 /* Takes the request from its queue to the one where it stays, and gives it the defaults there. */
-static int travel(struct journey *journey, struct request *request, bool moved,
+static int travel(struct routing *routing, struct request *request, bool moved,
                   struct decision *decision, struct errmsg *err)
 {
     for (enum resource_id id = 0; moved && id < RES_COUNT; id++)
         if (resource_is_default(&request->resources.item[id]))
             request->resources.item[id] = (struct resource){0};
-    if (enter(journey, request->queue, moved, err) < 0)
+    if (enter(routing, request->queue, moved, err) < 0)
         return -1;
     if (!moved)
-        decision->first_queue = journey->queue.name;
-    if (journey->queue.routing && route(journey, err) < 0)
+        decision->first_queue = routing->queue.name;
+    if (routing->queue.routing && route(routing, err) < 0)
         return -1;
-    request->queue = journey->queue.name;
-    queue_fill_defaults(&journey->queue, &journey->policy->server, &request->resources);
+    request->queue = routing->queue.name;
+    queue_fill_defaults(&routing->queue, &routing->policy->server, &request->resources);
     return 0;
 }
 
-static const struct partition *choose_partition(const struct journey *journey, struct errmsg *err)
+static const struct partition *choose_partition(const struct routing *routing, struct errmsg *err)
 {
-    const char *wanted = journey->request->resources.item[RES_PARTITION].text;
-    const struct queue *queue = &journey->queue;
+    const char *wanted = routing->request->resources.item[RES_PARTITION].text;
+    const struct queue *queue = &routing->queue;
     const struct partition *partition;
     struct nearest nearest = {.word = wanted};
 
     if (!wanted)
-        return queue_partition(queue, journey->inventory, err);
+        return queue_partition(queue, routing->inventory, err);
     if (queue->partition && strcmp(queue->partition, wanted) != 0) {
         errmsg_format(err, STATUS_BAD_VALUE,
                       "partition: %s requested, but queue %s runs in partition %s; remove "
@@ -128,11 +128,11 @@ static const struct partition *choose_partition(const struct journey *journey, s
                       wanted, queue->name, queue->partition);
         return NULL;
     }
-    partition = inventory_partition(journey->inventory, wanted);
+    partition = inventory_partition(routing->inventory, wanted);
     if (partition)
         return partition;
-    for (size_t i = 0; i < journey->inventory->partition_count; i++)
-        nearest_offer(&nearest, journey->inventory->partitions[i].name);
+    for (size_t i = 0; i < routing->inventory->partition_count; i++)
+        nearest_offer(&nearest, routing->inventory->partitions[i].name);
     errmsg_format(err, STATUS_BAD_VALUE, "partition: Slurm has none named %s%s; sinfo lists them",
                   wanted, nearest.hint);
     return NULL;
@@ -140,37 +140,37 @@ static const struct partition *choose_partition(const struct journey *journey, s
 
 /* Torque lets a job that names no walltime outrun the maximum. Here it gets the maximum, unless the
  * partition already ends it sooner. */
-static void bound_walltime(const struct journey *journey, const struct partition *partition,
+static void bound_walltime(const struct routing *routing, const struct partition *partition,
                            struct resource *walltime)
 {
     const struct resource *max =
-        queue_limit(&journey->queue, &journey->policy->server, RES_WALLTIME, true);
+        queue_limit(&routing->queue, &routing->policy->server, RES_WALLTIME, true);
 
     if (!walltime->text && max->amount &&
         (!partition->max_seconds || partition->max_seconds >= max->amount))
         *walltime = *max;
 }
 
-static int decide(const struct journey *journey, struct request *request, struct decision *decision,
+static int decide(const struct routing *routing, struct request *request, struct decision *decision,
                   struct errmsg *err)
 {
-    const struct queue *queue = &journey->queue;
+    const struct queue *queue = &routing->queue;
     const char *workers = request->resources.item[RES_WORKERS].text;
 
-    if (queue_check_limits(queue, &journey->policy->server, &request->resources, err) < 0)
+    if (queue_check_limits(queue, &routing->policy->server, &request->resources, err) < 0)
         return -1;
-    decision->partition = choose_partition(journey, err);
+    decision->partition = choose_partition(routing, err);
     if (!decision->partition)
         return -1;
-    bound_walltime(journey, decision->partition, &request->resources.item[RES_WALLTIME]);
+    bound_walltime(routing, decision->partition, &request->resources.item[RES_WALLTIME]);
     decision->queue = queue->name;
     if (text_equal(decision->first_queue, queue->name))
         decision->first_queue = NULL;
     decision->qos = queue->qos;
     decision->account = queue->account;
-    decision->rules = queue_rules(queue, &journey->policy->server);
+    decision->rules = queue_rules(queue, &routing->policy->server);
     decision->stopped = !queue->started;
-    decision->workers = workers ? model_profile(journey->policy, workers, err) : NULL;
+    decision->workers = workers ? model_profile(routing->policy, workers, err) : NULL;
     return workers && !decision->workers ? -1 : 0;
 }
 
@@ -192,17 +192,17 @@ static int keep_all(struct pool *pool, struct resources *resources, struct decis
     return 0;
 }
 
-static int follow_hook(struct journey *journey, struct request *request, struct decision *decision,
+static int follow_hook(struct routing *routing, struct request *request, struct decision *decision,
                        struct errmsg *err)
 {
-    if (strcmp(request->queue, journey->queue.name) == 0) {
+    if (strcmp(request->queue, routing->queue.name) == 0) {
         decision->queue_line = 0;
         return 0;
     }
-    if (travel(journey, request, true, decision, err) == 0)
+    if (travel(routing, request, true, decision, err) == 0)
         return 0;
     decision->hook_failed = err->status == STATUS_UNKNOWN_QUEUE;
-    return errmsg_prefix(err, "the site's policy moved the job (%s:%u)", journey->policy->file,
+    return errmsg_prefix(err, "the site's policy moved the job (%s:%u)", routing->policy->file,
                          decision->queue_line);
 }
 
@@ -211,14 +211,14 @@ int policy_apply(struct policy *policy, struct pool *pool, const struct inventor
                  struct errmsg *err)
 {
     struct request job = *request;
-    struct journey journey = {
+    struct routing routing = {
         .policy = policy, .inventory = inventory, .who = who, .request = &job};
 
     *decision = (struct decision){0};
-    if (travel(&journey, &job, false, decision, err) < 0 ||
+    if (travel(&routing, &job, false, decision, err) < 0 ||
         (policy->hook_count && hook_run(policy, pool, who, &job, decision, err) < 0) ||
-        follow_hook(&journey, &job, decision, err) < 0 ||
-        decide(&journey, &job, decision, err) < 0 ||
+        follow_hook(&routing, &job, decision, err) < 0 ||
+        decide(&routing, &job, decision, err) < 0 ||
         keep_all(pool, &job.resources, decision, err) < 0)
         return -1;
     request->resources = job.resources;

@@ -107,8 +107,8 @@ static void add_totals(struct totals *totals, const struct shape *shape)
     uint64_t gpus = 0, memory = 0;
 
     for (size_t i = 0; i < shape->count; i++) {
-        gpus = add_product(gpus, shape->chunks[i].count, shape->chunks[i].gpus);
-        memory = add_product(memory, shape->chunks[i].count, shape->chunks[i].memory);
+        gpus = add_product(gpus, shape->parts[i].count, shape->parts[i].gpus);
+        memory = add_product(memory, shape->parts[i].count, shape->parts[i].memory);
     }
     set_total(totals, RES_NODES, shape_node_count(shape));
     set_total(totals, RES_NODECT, shape_node_count(shape));
@@ -116,7 +116,7 @@ static void add_totals(struct totals *totals, const struct shape *shape)
     set_total(totals, RES_GPUS, gpus);
     if (shape->source != RES_SELECT)
         return;
-    /* PBS Pro holds its limits against the sums of the chunks. */
+    /* PBS Pro holds its limits against the sums of the parts. */
     set_total(totals, RES_NCPUS, shape->slots);
     if (!totals->resources.item[RES_MEM].text)
         set_total(totals, RES_MEM, memory);

@@ -2,8 +2,8 @@
 #ifndef NODESPEC_MODEL_H
 #define NODESPEC_MODEL_H
 
-#include "lib/policy/policy.h"
 #include "lib/policy/lua/sandbox.h"
+#include "lib/policy/policy.h"
 #include "lib/util/words.h"
 
 struct policy {

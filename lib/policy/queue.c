@@ -86,7 +86,7 @@ static bool lists_admit(const struct queue *queue, const struct submitter *who)
 
 static int check_kind(const struct queue *queue, const struct request *request, struct errmsg *err)
 {
-    const char *kind = request->door == DOOR_INTERACTIVE ? "interactive" : "batch";
+    const char *kind = request->submitted_by == BY_INTERACTIVE ? "interactive" : "batch";
     bool as_array = request->array_size && words_has(&queue->disallowed, "job_array");
 
     if (!as_array && !words_has(&queue->disallowed, kind))

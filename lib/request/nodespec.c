@@ -1,6 +1,6 @@
 /* nodespec.c: Torque's nodes= value. */
-#include "lib/request/parts.h"
 #include "lib/request/list.h"
+#include "lib/request/parts.h"
 #include "lib/util/text.h"
 
 #include <string.h>
@@ -17,14 +17,14 @@ static bool is_gpu_mode(const char *word)
     return false;
 }
 
-static int read_item(struct pool *pool, struct chunk *chunk, const char *key, const char *value,
+static int read_item(struct pool *pool, struct part *part, const char *key, const char *value,
                      bool first, struct errmsg *err)
 {
     struct nearest nearest = {.word = key};
 
     if (!value) {
-        chunk->host_first |= first;
-        return chunk->gpus && is_gpu_mode(key) ? 0 : chunk_add_word(pool, chunk, key, err);
+        part->host_first |= first;
+        return part->gpus && is_gpu_mode(key) ? 0 : part_add_word(pool, part, key, err);
     }
     if (first)
         return errmsg_set(
@@ -32,9 +32,9 @@ static int read_item(struct pool *pool, struct chunk *chunk, const char *key, co
             "a part starts with %.40s=; put a count or host before it, like 1:%.40s=%.40s", key,
             key, value);
     if (strcmp(key, "ppn") == 0)
-        return chunk_count(key, value, 1, &chunk->cpus, err);
+        return part_count(key, value, 1, &part->cpus, err);
     if (strcmp(key, "gpus") == 0)
-        return chunk_count(key, value, 0, &chunk->gpus, err);
+        return part_count(key, value, 0, &part->gpus, err);
     if (strcmp(key, "mics") == 0)
         return errmsg_set(err, STATUS_EXCEEDS,
                           "mics= cannot be scheduled here; ask for such nodes by a property");
@@ -61,7 +61,7 @@ static int read_suffix(struct pool *pool, const char *word, struct shape *shape,
         shape->sharing = SHARE_NONE;
     else if (strcasecmp(word, "shared") != 0)
         for (size_t i = 0; i < shape->count; i++)
-            if (chunk_add_word(pool, &shape->chunks[i], word, err) < 0)
+            if (part_add_word(pool, &shape->parts[i], word, err) < 0)
                 return -1;
     return 0;
 }
@@ -71,7 +71,7 @@ static int read_nodespec(struct pool *pool, char *rest, struct shape *shape, str
 {
     char *word;
 
-    if (chunks_parse(pool, list_next(&rest, "#"), read_item, shape, tidy, err) < 0)
+    if (parts_parse(pool, list_next(&rest, "#"), read_item, shape, tidy, err) < 0)
         return -1;
     for (size_t count = 1; (word = list_next(&rest, "#")); count++) {
         if (count > SHAPE_MAX_WORDS)
@@ -83,12 +83,12 @@ static int read_nodespec(struct pool *pool, char *rest, struct shape *shape, str
             return -1;
     }
     for (size_t i = 0; i < shape->count; i++) {
-        struct chunk *chunk = &shape->chunks[i];
+        struct part *part = &shape->parts[i];
 
-        chunk->ranks = chunk->cpus = chunk->cpus ? chunk->cpus : 1;
+        part->ranks = part->cpus = part->cpus ? part->cpus : 1;
     }
     shape->source = RES_NODES;
-    return chunks_total(shape, err);
+    return parts_total(shape, err);
 }
 
 int nodespec_parse(struct pool *pool, const char *text, struct shape *shape, const char **tidy,

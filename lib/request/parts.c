@@ -6,8 +6,8 @@
 #include <ctype.h>
 #include <string.h>
 
-int chunk_count(const char *key, const char *value, uint32_t min, uint32_t *field,
-                struct errmsg *err)
+int part_count(const char *key, const char *value, uint32_t min, uint32_t *field,
+               struct errmsg *err)
 {
     if (*field)
         return errmsg_set(err, STATUS_SYNTAX,
@@ -15,23 +15,23 @@ int chunk_count(const char *key, const char *value, uint32_t min, uint32_t *fiel
     return list_count(key, value, min, SHAPE_MAX_CPUS, STATUS_SYNTAX, field, err);
 }
 
-int chunk_add_word(struct pool *pool, struct chunk *chunk, const char *word, struct errmsg *err)
+int part_add_word(struct pool *pool, struct part *part, const char *word, struct errmsg *err)
 {
     if (!text_is_name(word))
         return errmsg_set(err, STATUS_BAD_VALUE,
                           "'%.80s' is not a property or host name; use letters, digits, '_', '-' "
                           "and '.', with '+' between hosts",
                           word);
-    if (words_has(&chunk->words, word))
+    if (words_has(&part->words, word))
         return 0;
-    if (chunk->words.count == SHAPE_MAX_WORDS)
+    if (part->words.count == SHAPE_MAX_WORDS)
         return errmsg_set(err, STATUS_EXCEEDS,
                           "a part has more than the limit of %d properties; name fewer",
                           SHAPE_MAX_WORDS);
-    return words_add(&chunk->words, pool, word) < 0 ? errmsg_nomem(err) : 0;
+    return words_add(&part->words, pool, word) < 0 ? errmsg_nomem(err) : 0;
 }
 
-static int read_count(const char *text, struct chunk *chunk, struct errmsg *err)
+static int read_count(const char *text, struct part *part, struct errmsg *err)
 {
     uint64_t count;
 
@@ -45,17 +45,17 @@ static int read_count(const char *text, struct chunk *chunk, struct errmsg *err)
     if (count > SHAPE_MAX_SLOTS)
         return errmsg_set(err, STATUS_EXCEEDS, "%.80s is over the limit of %d; ask for fewer", text,
                           SHAPE_MAX_SLOTS);
-    chunk->count = (uint32_t)count;
+    part->count = (uint32_t)count;
     return 0;
 }
 
-static int read_chunk(struct pool *pool, char *text, chunk_item_fn *read_item, struct chunk *chunk,
-                      struct builder *tidy, struct errmsg *err)
+static int read_part(struct pool *pool, char *text, part_item_fn *read_item, struct part *part,
+                     struct builder *tidy, struct errmsg *err)
 {
     size_t start = tidy->length;
     char *item;
 
-    chunk->count = 1;
+    part->count = 1;
     for (bool first = true; (item = list_next(&text, ":")); first = false) {
         char *value = list_value(item);
 
@@ -71,56 +71,56 @@ static int read_chunk(struct pool *pool, char *text, chunk_item_fn *read_item, s
             builder_add(tidy, value, strlen(value));
         }
         if (first && !value && strchr(TEXT_DIGITS "-.", *item)
-                ? read_count(item, chunk, err) < 0
-                : read_item(pool, chunk, item, value, first, err) < 0)
+                ? read_count(item, part, err) < 0
+                : read_item(pool, part, item, value, first, err) < 0)
             return -1;
     }
-    chunk->text = tidy->failed ? NULL : pool_strdup(pool, tidy->text + start);
-    return chunk->text ? 0 : errmsg_nomem(err);
+    part->text = tidy->failed ? NULL : pool_strdup(pool, tidy->text + start);
+    return part->text ? 0 : errmsg_nomem(err);
 }
 
-int chunks_parse(struct pool *pool, const char *text, chunk_item_fn *read_item, struct shape *shape,
-                 struct builder *tidy, struct errmsg *err)
+int parts_parse(struct pool *pool, const char *text, part_item_fn *read_item, struct shape *shape,
+                struct builder *tidy, struct errmsg *err)
 {
     size_t count = 1;
-    char *rest, *part;
+    char *rest, *written;
 
     for (const char *c = text; *c; c++)
         count += *c == '+';
-    if (count > SHAPE_MAX_CHUNKS)
+    if (count > SHAPE_MAX_PARTS)
         return errmsg_set(
             err, STATUS_EXCEEDS,
             "%zu parts are over the limit of %d; use counts and properties in place of host names",
-            count, SHAPE_MAX_CHUNKS);
-    *shape = (struct shape){.chunks = pool_array(pool, count, sizeof *shape->chunks)};
+            count, SHAPE_MAX_PARTS);
+    *shape = (struct shape){.parts = pool_array(pool, count, sizeof *shape->parts)};
     rest = pool_strdup(pool, text);
-    if (!shape->chunks || !rest)
+    if (!shape->parts || !rest)
         return errmsg_nomem(err);
-    while ((part = list_next(&rest, "+"))) {
-        if (!*part && count == 1)
+    while ((written = list_next(&rest, "+"))) {
+        if (!*written && count == 1)
             return errmsg_set(err, STATUS_BAD_VALUE,
                               "nothing is asked for; start with a count or a host name");
-        if (!*part)
+        if (!*written)
             return errmsg_set(err, STATUS_BAD_VALUE, "nothing %s '+'; add a part or remove the '+'",
                               shape->count ? "follows" : "comes before");
         builder_add(tidy, "+", shape->count > 0);
-        if (read_chunk(pool, part, read_item, &shape->chunks[shape->count++], tidy, err) < 0)
+        if (read_part(pool, written, read_item, &shape->parts[shape->count++], tidy, err) < 0)
             return -1;
     }
     return 0;
 }
 
-int chunks_total(struct shape *shape, struct errmsg *err)
+int parts_total(struct shape *shape, struct errmsg *err)
 {
     uint64_t ranks = 0;
 
     shape->pieces = shape->slots = 0;
     for (size_t i = 0; i < shape->count; i++) {
-        const struct chunk *chunk = &shape->chunks[i];
+        const struct part *part = &shape->parts[i];
 
-        shape->pieces += chunk->count;
-        shape->slots += (uint64_t)chunk->count * chunk->cpus;
-        ranks += (uint64_t)chunk->count * chunk->ranks;
+        shape->pieces += part->count;
+        shape->slots += (uint64_t)part->count * part->cpus;
+        ranks += (uint64_t)part->count * part->ranks;
     }
     if (shape->slots > SHAPE_MAX_SLOTS || ranks > SHAPE_MAX_SLOTS)
         return errmsg_set(err, STATUS_EXCEEDS,

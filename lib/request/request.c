@@ -72,7 +72,7 @@ int request_parse_priority(const char *text, uint32_t *nice, struct errmsg *err)
 
 void request_to_json(const struct request *request, struct json_work *work, json_object *object)
 {
-    json_put_number(work, object, "door", request->door);
+    json_put_number(work, object, "door", request->submitted_by);
     json_put_string(work, object, "queue", request->queue);
     json_put_string(work, object, "server", request->server);
     json_put_string(work, object, "name", request->name);
@@ -92,7 +92,7 @@ int request_from_json(struct request *request, struct pool *pool, json_object *o
     json_object *resources = json_get(&work, object, "resources", json_type_object);
 
     *request = (struct request){
-        .door = (enum door)json_get_number(&work, object, "door", DOOR_WRAPPER),
+        .submitted_by = (enum submit_command)json_get_number(&work, object, "door", BY_WRAPPER),
         .queue = json_get_string(&work, object, "queue"),
         .server = json_get_string(&work, object, "server"),
         .name = json_get_string(&work, object, "name"),

@@ -5,11 +5,11 @@
 #include "lib/request/resources.h"
 
 /* The way in. */
-enum door {
-    DOOR_QSUB,
-    DOOR_INTERACTIVE, /* qsub -I */
-    DOOR_WRAPPER,     /* nodespec-sbatch */
-    DOOR_SBATCH,      /* plain sbatch, which cannot add components */
+enum submit_command {
+    BY_QSUB,
+    BY_INTERACTIVE, /* qsub -I */
+    BY_WRAPPER,     /* nodespec-sbatch */
+    BY_SBATCH,      /* plain sbatch, which cannot add components */
 };
 
 /* What Slurm has no field for, under the names that qstat -f gives it. Other users can read these,
@@ -43,7 +43,7 @@ void attributes_from_json(struct attributes *set, struct json_work *work, json_o
 
 /* Borrows its strings. */
 struct request {
-    enum door door;
+    enum submit_command submitted_by;
     const char *queue;  /* NULL for the default */
     const char *server; /* as in queue@server; NULL for this one */
     const char *name;

@@ -158,7 +158,7 @@ static const struct {
     [RES_NACCESSPOLICY] = {"naccesspolicy", read_access, 0},
     [RES_WORKERS] = {"workers", read_name, 0},
     [RES_OMPTHREADS] = {"ompthreads", read_count, RESOURCE_ORDERED},
-    [RES_OTHER] = {"other", read_names, RESOURCE_RECORDED},
+    [RES_OTHER] = {"other", read_names, 0},
     [RES_NODECT] = {"nodect", read_count, RESOURCE_SITE | RESOURCE_ORDERED},
     [RES_PROCCT] = {"procct", read_count, RESOURCE_SITE | RESOURCE_ORDERED},
     [RES_NEEDNODES] = {"neednodes", read_nodespec, RESOURCE_SITE},

@@ -40,10 +40,9 @@ enum resource_id {
 };
 
 enum resource_flag {
-    RESOURCE_SHAPE = 1,    /* says which slots the job wants: one of these replaces all of them */
-    RESOURCE_ORDERED = 2,  /* has an amount, so a minimum or maximum makes sense */
-    RESOURCE_SITE = 4,     /* only a queue may set it */
-    RESOURCE_RECORDED = 8, /* kept and shown, with no effect on the job */
+    RESOURCE_SHAPE = 1,   /* says which slots the job wants: one of these replaces all of them */
+    RESOURCE_ORDERED = 2, /* has an amount, so a minimum or maximum makes sense */
+    RESOURCE_SITE = 4,    /* only a queue may set it */
 };
 
 const char *resource_name(enum resource_id id);
@@ -68,7 +67,7 @@ struct origin {
 
 struct resource {
     const char *text; /* as qstat shows it; NULL if not set */
-    uint64_t amount;  /* seconds, bytes or a count; for nodes and select, the chunks in all */
+    uint64_t amount;  /* seconds, bytes or a count; for nodes and select, the parts in all */
     struct origin origin;
 };
 

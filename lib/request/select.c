@@ -1,44 +1,44 @@
 /* select.c: PBS Pro's select= and place= values. */
-#include "lib/request/parts.h"
 #include "lib/request/list.h"
+#include "lib/request/parts.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"
 
 #include <string.h>
 
-static int read_item(struct pool *pool, struct chunk *chunk, const char *key, const char *value,
+static int read_item(struct pool *pool, struct part *part, const char *key, const char *value,
                      bool first, struct errmsg *err)
 {
     const struct {
         const char *key;
         uint32_t min, *field;
     } counts[] = {
-        {"ncpus", 1, &chunk->cpus},
-        {"mpiprocs", 1, &chunk->ranks},
-        {"ompthreads", 1, &chunk->threads},
-        {"ngpus", 0, &chunk->gpus},
+        {"ncpus", 1, &part->cpus},
+        {"mpiprocs", 1, &part->ranks},
+        {"ompthreads", 1, &part->threads},
+        {"ngpus", 0, &part->gpus},
     };
     struct nearest nearest = {.word = key};
     char shown[UNITS_TEXT_SIZE];
 
     (void)first;
     if (!value)
-        return chunk_add_word(pool, chunk, key, err);
+        return part_add_word(pool, part, key, err);
     for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
         if (strcmp(key, counts[i].key) == 0)
-            return chunk_count(key, value, counts[i].min, counts[i].field, err);
+            return part_count(key, value, counts[i].min, counts[i].field, err);
         nearest_offer(&nearest, counts[i].key);
     }
-    if (strcmp(key, "mem") == 0 && chunk->memory)
+    if (strcmp(key, "mem") == 0 && part->memory)
         return errmsg_set(err, STATUS_SYNTAX, "mem is given twice in one part; keep one");
     if (strcmp(key, "mem") == 0)
-        return size_parse(value, &chunk->memory, shown, err) < 0 ? errmsg_prefix(err, "mem") : 0;
+        return size_parse(value, &part->memory, shown, err) < 0 ? errmsg_prefix(err, "mem") : 0;
     if (strcmp(key, "host") == 0 || strcmp(key, "vnode") == 0) {
-        chunk->host_first = chunk->words.count == 0;
-        return chunk_add_word(pool, chunk, value, err);
+        part->host_first = part->words.count == 0;
+        return part_add_word(pool, part, value, err);
     }
     if (strcasecmp(value, "true") == 0)
-        return chunk_add_word(pool, chunk, key, err);
+        return part_add_word(pool, part, key, err);
     return errmsg_set(err, STATUS_UNKNOWN_RESOURCE,
                       "%.80s= is not known%s; a part takes ncpus, mpiprocs, ompthreads, mem, "
                       "ngpus, host and PROPERTY=true",
@@ -49,20 +49,20 @@ int select_parse(struct pool *pool, const char *text, struct shape *shape, const
                  struct errmsg *err)
 {
     struct builder builder = {0};
-    int result = chunks_parse(pool, text, read_item, shape, &builder, err);
+    int result = parts_parse(pool, text, read_item, shape, &builder, err);
 
     *tidy = builder_finish(&builder, pool);
     if (result < 0)
         return -1;
     for (size_t i = 0; i < shape->count; i++) {
-        struct chunk *chunk = &shape->chunks[i];
+        struct part *part = &shape->parts[i];
 
-        chunk->cpus = chunk->cpus ? chunk->cpus : 1;
-        chunk->ranks = chunk->ranks ? chunk->ranks : 1;
+        part->cpus = part->cpus ? part->cpus : 1;
+        part->ranks = part->ranks ? part->ranks : 1;
     }
     shape->source = RES_SELECT;
     shape->placement = PLACE_FREE;
-    return *tidy ? chunks_total(shape, err) : errmsg_nomem(err);
+    return *tidy ? parts_total(shape, err) : errmsg_nomem(err);
 }
 
 int place_parse(struct pool *pool, const char *text, struct shape *shape, struct errmsg *err)

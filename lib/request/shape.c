@@ -1,7 +1,7 @@
 /* shape.c: how the resources of one job combine into its shape. */
-#include "lib/request/parts.h"
 #include "lib/request/licences.h"
 #include "lib/request/list.h"
+#include "lib/request/parts.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"
 
@@ -28,17 +28,17 @@ static int check_counts(const struct resources *set, struct errmsg *err)
     return 0;
 }
 
-static int one_chunk(struct pool *pool, enum resource_id source, uint64_t count, uint64_t cpus,
-                     const char *text, struct shape *shape, struct errmsg *err)
+static int one_part(struct pool *pool, enum resource_id source, uint64_t count, uint64_t cpus,
+                    const char *text, struct shape *shape, struct errmsg *err)
 {
     *shape = (struct shape){
-        .chunks = pool_array(pool, 1, sizeof *shape->chunks), .count = 1, .source = source};
-    if (!shape->chunks)
+        .parts = pool_array(pool, 1, sizeof *shape->parts), .count = 1, .source = source};
+    if (!shape->parts)
         return errmsg_nomem(err);
-    shape->chunks[0] = (struct chunk){
+    shape->parts[0] = (struct part){
         .count = (uint32_t)count, .cpus = (uint32_t)cpus, .ranks = (uint32_t)cpus, .text = text};
     shape->placement = source == RES_PROCS ? PLACE_FREE : PLACE_SCATTER;
-    return chunks_total(shape, err);
+    return parts_total(shape, err);
 }
 
 static int mixed(enum resource_id a, enum resource_id b, struct errmsg *err)
@@ -57,14 +57,14 @@ static int reconcile(const struct resources *set, enum resource_id id, struct sh
     if (!count->text || id == shape->source || count->amount == shape->slots)
         return 0;
     if (id != RES_NCPUS || shape->source != RES_NODES || shape->slots != 1 ||
-        strstr(shape->chunks[0].text, "ppn="))
+        strstr(shape->parts[0].text, "ppn="))
         return mixed(shape->source, id, err);
-    shape->chunks[0].cpus = shape->chunks[0].ranks = (uint32_t)count->amount;
-    return chunks_total(shape, err);
+    shape->parts[0].cpus = shape->parts[0].ranks = (uint32_t)count->amount;
+    return parts_total(shape, err);
 }
 
-static int read_chunks(struct pool *pool, const struct resources *set, struct shape *shape,
-                       struct errmsg *err)
+static int read_parts(struct pool *pool, const struct resources *set, struct shape *shape,
+                      struct errmsg *err)
 {
     const struct resource *item = set->item;
     const char *tidy;
@@ -76,54 +76,54 @@ static int read_chunks(struct pool *pool, const struct resources *set, struct sh
     if (item[RES_SELECT].text)
         return select_parse(pool, item[RES_SELECT].text, shape, &tidy, err);
     if (item[RES_NCPUS].text)
-        return one_chunk(pool, RES_NCPUS, 1, item[RES_NCPUS].amount, item[RES_NCPUS].text, shape,
-                         err);
+        return one_part(pool, RES_NCPUS, 1, item[RES_NCPUS].amount, item[RES_NCPUS].text, shape,
+                        err);
     if (item[RES_PROCS].text)
-        return one_chunk(pool, RES_PROCS, item[RES_PROCS].amount, 1, item[RES_PROCS].text, shape,
-                         err);
-    return one_chunk(pool, RES_NODES, 1, 1, "1", shape, err);
+        return one_part(pool, RES_PROCS, item[RES_PROCS].amount, 1, item[RES_PROCS].text, shape,
+                        err);
+    return one_part(pool, RES_NODES, 1, 1, "1", shape, err);
 }
 
-/* Makes the first piece a chunk of its own, with its own list of words. */
+/* Makes the first piece a part of its own, with its own list of words. */
 static int split_first(struct pool *pool, struct shape *shape, struct errmsg *err)
 {
-    struct chunk *chunks = pool_array(pool, shape->count + 1, sizeof *chunks);
+    struct part *parts = pool_array(pool, shape->count + 1, sizeof *parts);
 
-    if (!chunks)
+    if (!parts)
         return errmsg_nomem(err);
-    memcpy(chunks + 1, shape->chunks, shape->count * sizeof *chunks);
-    chunks[0] = chunks[1];
-    chunks[0].count = 1;
-    chunks[0].words.capacity = 0;
-    chunks[1].count--;
-    shape->chunks = chunks;
+    memcpy(parts + 1, shape->parts, shape->count * sizeof *parts);
+    parts[0] = parts[1];
+    parts[0].count = 1;
+    parts[0].words.capacity = 0;
+    parts[1].count--;
+    shape->parts = parts;
     shape->count++;
     return 0;
 }
 
 int shape_spread(struct pool *pool, struct shape *shape, uint32_t per_node, struct errmsg *err)
 {
-    struct chunk *chunks = pool_array(pool, 2, sizeof *chunks);
-    uint32_t procs = shape->chunks[0].count;
+    struct part *parts = pool_array(pool, 2, sizeof *parts);
+    uint32_t procs = shape->parts[0].count;
     const uint32_t counts[] = {procs / per_node, 1}, cpus[] = {per_node, procs % per_node};
     size_t count = 0;
 
-    if (!chunks)
+    if (!parts)
         return errmsg_nomem(err);
     for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
         if (!counts[i] || !cpus[i])
             continue;
-        chunks[count] = shape->chunks[0];
-        chunks[count].words.capacity = 0;
-        chunks[count].count = counts[i];
-        chunks[count].ranks = chunks[count].cpus = cpus[i];
-        chunks[count].memory = size_times(chunks[count].memory, cpus[i]);
+        parts[count] = shape->parts[0];
+        parts[count].words.capacity = 0;
+        parts[count].count = counts[i];
+        parts[count].ranks = parts[count].cpus = cpus[i];
+        parts[count].memory = size_times(parts[count].memory, cpus[i]);
         count++;
     }
-    shape->chunks = chunks;
+    shape->parts = parts;
     shape->count = count;
     shape->placement = PLACE_SCATTER;
-    return chunks_total(shape, err);
+    return parts_total(shape, err);
 }
 
 int shape_require(struct pool *pool, struct shape *shape, const char *properties,
@@ -138,7 +138,7 @@ int shape_require(struct pool *pool, struct shape *shape, const char *properties
                           SHAPE_MAX_WORDS);
     for (size_t i = 0; i < shape->count; i++)
         for (size_t n = 0; n < names.count; n++)
-            if (chunk_add_word(pool, &shape->chunks[i], names.item[n], err) < 0)
+            if (part_add_word(pool, &shape->parts[i], names.item[n], err) < 0)
                 return -1;
     return 0;
 }
@@ -147,11 +147,11 @@ int shape_require(struct pool *pool, struct shape *shape, const char *properties
 static int place_on_host(struct pool *pool, struct shape *shape, const char *host,
                          struct errmsg *err)
 {
-    if (shape->placement == PLACE_SCATTER && shape->chunks[0].count > 1 &&
+    if (shape->placement == PLACE_SCATTER && shape->parts[0].count > 1 &&
         split_first(pool, shape, err) < 0)
         return -1;
-    shape->chunks[0].host_first |= shape->chunks[0].words.count == 0;
-    return chunk_add_word(pool, &shape->chunks[0], host, err);
+    shape->parts[0].host_first |= shape->parts[0].words.count == 0;
+    return part_add_word(pool, &shape->parts[0], host, err);
 }
 
 static int read_placement(struct pool *pool, const struct resources *set, struct shape *shape,
@@ -177,7 +177,7 @@ static int read_placement(struct pool *pool, const struct resources *set, struct
     return item[RES_HOST].text ? place_on_host(pool, shape, item[RES_HOST].text, err) : 0;
 }
 
-/* gpus= is for each node, where the chunks name none. */
+/* gpus= is for each node, where the parts name none. */
 static int add_gpus(struct pool *pool, const struct resources *set, struct shape *shape,
                     struct errmsg *err)
 {
@@ -191,14 +191,14 @@ static int add_gpus(struct pool *pool, const struct resources *set, struct shape
         return errmsg_set(err, STATUS_USAGE,
                           "gpus: they are counted for each node, but procs= leaves the nodes open; "
                           "ask like nodes=1:ppn=%u:gpus=%u",
-                          shape->chunks[0].count, gpus);
+                          shape->parts[0].count, gpus);
     for (size_t i = 0; i < shape->count; i++)
-        if (!shape->chunks[i].gpus)
-            shape->chunks[i].gpus = gpus;
+        if (!shape->parts[i].gpus)
+            shape->parts[i].gpus = gpus;
     return 0;
 }
 
-/* A chunk gets the larger of its share of the job's total and the sum of its slots' own. */
+/* A part gets the larger of its share of the job's total and the sum of its slots' own. */
 static void add_memory(const struct resources *set, struct shape *shape)
 {
     bool real = resources_have_memory(set);
@@ -206,27 +206,27 @@ static void add_memory(const struct resources *set, struct shape *shape)
     uint64_t each = set->item[real ? RES_PMEM : RES_PVMEM].amount;
 
     for (size_t i = 0; i < shape->count; i++) {
-        struct chunk *chunk = &shape->chunks[i];
-        uint64_t share = total / shape->slots * chunk->cpus +
-                         howmany(total % shape->slots * chunk->cpus, shape->slots);
+        struct part *part = &shape->parts[i];
+        uint64_t share = total / shape->slots * part->cpus +
+                         howmany(total % shape->slots * part->cpus, shape->slots);
 
-        if (!chunk->memory)
-            chunk->memory = MAX(share, size_times(each, chunk->cpus));
+        if (!part->memory)
+            part->memory = MAX(share, size_times(each, part->cpus));
     }
 }
 
 int shape_from_resources(struct pool *pool, const struct resources *set, struct shape *shape,
                          struct errmsg *err)
 {
-    if (check_counts(set, err) < 0 || read_chunks(pool, set, shape, err) < 0 ||
+    if (check_counts(set, err) < 0 || read_parts(pool, set, shape, err) < 0 ||
         reconcile(set, RES_NCPUS, shape, err) < 0 || reconcile(set, RES_PROCS, shape, err) < 0 ||
         read_placement(pool, set, shape, err) < 0 || add_gpus(pool, set, shape, err) < 0 ||
         shape_require(pool, shape, set->item[RES_FEATURE].text, err) < 0)
         return -1;
     add_memory(set, shape);
     for (size_t i = 0; i < shape->count; i++)
-        if (!shape->chunks[i].threads)
-            shape->chunks[i].threads = (uint32_t)set->item[RES_OMPTHREADS].amount;
+        if (!shape->parts[i].threads)
+            shape->parts[i].threads = (uint32_t)set->item[RES_OMPTHREADS].amount;
     return 0;
 }
 

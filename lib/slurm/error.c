@@ -32,14 +32,14 @@ static const struct {
     {ESLURM_INVALID_PARTITION_NAME, STATUS_UNKNOWN_QUEUE, NULL},
 };
 
-int answer_code(int result)
+int error_code(int result)
 {
     return result == SLURM_ERROR && errno ? errno : result;
 }
 
-int answer_check(int result, struct errmsg *err)
+int error_check(int result, struct errmsg *err)
 {
-    int code = answer_code(result);
+    int code = error_code(result);
 
     if (code == SLURM_SUCCESS)
         return 0;

@@ -5,8 +5,8 @@
 #include "lib/util/errmsg.h"
 
 /* Slurm's error number for a result: some calls return it, others leave it in errno. */
-int answer_code(int result);
+int error_code(int result);
 /* Returns 0 for success. Otherwise returns -1 and fills err. */
-int answer_check(int result, struct errmsg *err);
+int error_check(int result, struct errmsg *err);
 
 #endif

@@ -42,7 +42,7 @@ static int ask_controller(job_info_msg_t **message, struct job_scope scope)
 int job_table_load(struct job_table *table, struct job_scope scope, struct errmsg *err)
 {
     job_table_release(table);
-    if (answer_check(ask_controller(&table->message, scope), err) < 0)
+    if (error_check(ask_controller(&table->message, scope), err) < 0)
         return err->status == STATUS_UNKNOWN_JOB ? 0 : -1;
     if (!table->message || !table->message->record_count)
         return 0;
@@ -82,41 +82,41 @@ bool job_table_next(const struct job_table *table, size_t *position, struct job 
 {
     if (*position >= table->count)
         return false;
-    *job = (struct job){.parts = &table->sorted[*position]};
-    job->id.number = number_of(job->parts[0]);
-    job->id.form = job->parts[0]->array_job_id ? JOBID_ARRAY : JOBID_PLAIN;
+    *job = (struct job){.records = &table->sorted[*position]};
+    job->id.number = number_of(job->records[0]);
+    job->id.form = job->records[0]->array_job_id ? JOBID_ARRAY : JOBID_PLAIN;
     for (; *position < table->count && number_of(table->sorted[*position]) == job->id.number;
          ++*position)
-        job->part_count++;
+        job->record_count++;
     return true;
 }
 
 /* The indexes of the elements that have no record of their own yet; NULL if there are none. */
 static bitstr_t *waiting_indexes(const struct job *array)
 {
-    const slurm_job_info_t *last = array->parts[array->part_count - 1];
+    const slurm_job_info_t *last = array->records[array->record_count - 1];
 
     return last->array_task_id == NO_VAL ? (bitstr_t *)last->array_bitmap : NULL;
 }
 
-static struct job element_at(const struct job *array, size_t part, uint32_t index)
+static struct job element_at(const struct job *array, size_t info, uint32_t index)
 {
-    return (struct job){{array->id.number, JOBID_ELEMENT, index}, &array->parts[part], 1};
+    return (struct job){{array->id.number, JOBID_ELEMENT, index}, &array->records[info], 1};
 }
 
 static bool find_element(struct job *job, uint32_t index)
 {
     bitstr_t *waiting = waiting_indexes(job);
-    size_t part = 0;
+    size_t info = 0;
 
-    while (part < job->part_count && job->parts[part]->array_task_id != index)
-        part++;
-    if (part == job->part_count) {
+    while (info < job->record_count && job->records[info]->array_task_id != index)
+        info++;
+    if (info == job->record_count) {
         if (!waiting || index >= slurm_bit_size(waiting) || !slurm_bit_test(waiting, index))
             return false;
-        part--;
+        info--;
     }
-    *job = element_at(job, part, index);
+    *job = element_at(job, info, index);
     return true;
 }
 
@@ -139,32 +139,32 @@ bool job_next_element(const struct job *job, struct job_walk *walk, struct job *
     if (job->id.form != JOBID_ARRAY)
         return job_next_batch(job, walk, element);
     waiting = waiting_indexes(job);
-    next = walk->part < job->part_count ? job->parts[walk->part]->array_task_id : NO_VAL;
+    next = walk->info < job->record_count ? job->records[walk->info]->array_task_id : NO_VAL;
     for (; waiting && walk->index < next && walk->index < slurm_bit_size(waiting); walk->index++) {
         if (slurm_bit_test(waiting, walk->index)) {
-            *element = element_at(job, job->part_count - 1, walk->index++);
+            *element = element_at(job, job->record_count - 1, walk->index++);
             return true;
         }
     }
     if (next == NO_VAL)
         return false;
-    *element = element_at(job, walk->part++, next);
+    *element = element_at(job, walk->info++, next);
     return true;
 }
 
 bool job_next_batch(const struct job *job, struct job_walk *walk, struct job *batch)
 {
-    if (walk->part >= job->part_count)
+    if (walk->info >= job->record_count)
         return false;
     if (job->id.form != JOBID_ARRAY) {
         *batch = *job;
-        walk->part = job->part_count;
+        walk->info = job->record_count;
         return true;
     }
-    *batch = element_at(job, walk->part, job->parts[walk->part]->array_task_id);
+    *batch = element_at(job, walk->info, job->records[walk->info]->array_task_id);
     if (batch->id.index == NO_VAL)
         batch->id = job->id;
-    walk->part++;
+    walk->info++;
     return true;
 }
 

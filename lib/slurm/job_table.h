@@ -15,8 +15,8 @@ struct job_table {
 /* One job, one whole array, or one element. It borrows from its table. */
 struct job {
     struct jobid id;
-    slurm_job_info_t *const *parts; /* a heterogeneous job's components, or an array's records */
-    size_t part_count;
+    slurm_job_info_t *const *records; /* a heterogeneous job's components, or an array's records */
+    size_t record_count;
 };
 
 /* Which jobs to load; {0} is all of them. */
@@ -38,7 +38,7 @@ bool job_table_find(const struct job_table *table, struct jobid id, struct job *
 
 /* Gives an array's elements in order, and any other job as itself. The walk starts as {0}. */
 struct job_walk {
-    size_t part;
+    size_t info;
     uint32_t index;
 };
 

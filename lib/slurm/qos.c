@@ -1,7 +1,7 @@
 #include "lib/slurm/qos.h"
 
-#include "lib/slurm/error.h"
 #include "lib/slurm/compat.h"
+#include "lib/slurm/error.h"
 #include "lib/util/text.h"
 
 #include <slurm/slurmdb.h>
@@ -21,7 +21,7 @@ int qos_list(struct pool *pool, struct words *all, struct words *lenient, struct
 {
     assoc_mgr_info_request_msg_t request = {.flags = ASSOC_MGR_INFO_FLAG_QOS};
     assoc_mgr_info_msg_t *reply = NULL;
-    int result = answer_check(slurm_load_assoc_mgr_info(&request, &reply), err);
+    int result = error_check(slurm_load_assoc_mgr_info(&request, &reply), err);
     void *position = first_position(reply ? reply->qos_list : NULL);
 
     for (const slurmdb_qos_rec_t *qos; result == 0 && (qos = next_item(position));) {
@@ -61,7 +61,7 @@ const char *qos_default(struct pool *pool, const char *user, const char *account
     const char *name = NULL;
 
     slurm_list_append(request.user_list, (char *)user);
-    if (answer_check(slurm_load_assoc_mgr_info(&request, &reply), err) == 0) {
+    if (error_check(slurm_load_assoc_mgr_info(&request, &reply), err) == 0) {
         void *position = first_position(reply->qos_list);
         uint64_t id = default_id(reply, user, account, partition);
         const slurmdb_qos_rec_t *qos;

@@ -14,66 +14,67 @@ static const struct {
     {ENV_PREFIX "WORKER_COUNT", FIELD_COUNT},
 };
 
-uint32_t crew_size_on(const struct crew *crew, size_t node)
+uint32_t job_workers_size_on(const struct job_workers *workers, size_t node)
 {
-    const struct layout_node *at = &crew->layout->nodes[node];
-    uint32_t threads = at->threads ? at->threads : crew->profile.threads;
+    const struct layout_node *at = &workers->layout->nodes[node];
+    uint32_t threads = at->threads ? at->threads : workers->profile.threads;
 
-    if (!at->threads && crew->profile.one_per_node)
+    if (!at->threads && workers->profile.one_per_node)
         return 1;
     return threads ? MIN(at->ranks, MAX(at->cpus / threads, 1)) : at->ranks;
 }
 
-uint64_t crew_first_slot(const struct crew *crew, size_t node)
+uint64_t job_workers_first_slot(const struct job_workers *workers, size_t node)
 {
     uint64_t slot = 0;
 
     for (size_t i = 0; i < node; i++)
-        slot += crew->layout->nodes[i].ranks;
+        slot += workers->layout->nodes[i].ranks;
     return slot;
 }
 
 /* A native job may hold CPUs that its tasks do not account for, as with --exclusive. A step may
  * hold fewer than its job, as with --exact. */
-static uint32_t slots_here(const struct crew *crew)
+static uint32_t slots_here(const struct job_workers *workers)
 {
-    const struct layout_node *here = &crew->layout->nodes[crew->node];
+    const struct layout_node *here = &workers->layout->nodes[workers->node];
 
-    if (!crew->cpus)
+    if (!workers->cpus)
         return here->cpus;
-    return crew->native && !here->threads ? crew->cpus : MIN(crew->cpus, here->cpus);
+    return workers->native && !here->threads ? workers->cpus : MIN(workers->cpus, here->cpus);
 }
 
-uint32_t crew_threads(const struct crew *crew, uint64_t processes, uint32_t cpus_per_task)
+uint32_t job_workers_threads(const struct job_workers *workers, uint64_t processes,
+                             uint32_t cpus_per_task)
 {
-    const struct layout_node *here = &crew->layout->nodes[crew->node];
+    const struct layout_node *here = &workers->layout->nodes[workers->node];
     /* Later Slurm releases hand the job's own --cpus-per-task down to each step. */
     bool inherited = (uint64_t)cpus_per_task * here->ranks == here->cpus;
-    uint32_t share = (uint32_t)MAX(slots_here(crew) / MAX(processes, 1), 1);
+    uint32_t share = (uint32_t)MAX(slots_here(workers) / MAX(processes, 1), 1);
 
     if (cpus_per_task && !(here->threads && inherited && cpus_per_task > 1))
         return cpus_per_task;
     if (here->threads)
         return here->threads;
-    return crew->profile.threads ? MIN(crew->profile.threads, share) : share;
+    return workers->profile.threads ? MIN(workers->profile.threads, share) : share;
 }
 
-struct worker crew_script(const struct crew *crew)
+struct worker job_workers_script(const struct job_workers *workers)
 {
-    struct worker script = {.local_count = crew_size_on(crew, crew->node),
-                            .threads = crew_threads(crew, 1, 0)};
+    struct worker script = {.local_count = job_workers_size_on(workers, workers->node),
+                            .threads = job_workers_threads(workers, 1, 0)};
 
-    for (size_t node = 0; node < crew->layout->count; node++)
-        script.count += crew_size_on(crew, node);
+    for (size_t node = 0; node < workers->layout->count; node++)
+        script.count += job_workers_size_on(workers, node);
     return script;
 }
 
-static int fill_fields(struct pool *pool, const struct crew *crew, const struct worker *worker,
-                       const char *fields[PROFILE_FIELDS])
+static int fill_fields(struct pool *pool, const struct job_workers *workers,
+                       const struct worker *worker, const char *fields[PROFILE_FIELDS])
 {
     const uint64_t numbers[PROFILE_FIELDS] = {
         [FIELD_THREADS] = worker->threads,
-        [FIELD_SLOTS] = slots_here(crew),
+        [FIELD_SLOTS] = slots_here(workers),
         [FIELD_INDEX] = worker->index,
         [FIELD_COUNT] = worker->count,
         [FIELD_LOCAL_INDEX] = worker->local_index,
@@ -84,18 +85,20 @@ static int fill_fields(struct pool *pool, const struct crew *crew, const struct 
         if (!(fields[field] = pool_printf(pool, "%" PRIu64, numbers[field])))
             return -1;
     }
-    fields[FIELD_FIRST_HOST] = crew->layout->nodes[0].host;
-    fields[FIELD_HOST_FILE] = crew->host_file ? crew->host_file : "";
+    fields[FIELD_FIRST_HOST] = workers->layout->nodes[0].host;
+    fields[FIELD_HOST_FILE] = workers->host_file ? workers->host_file : "";
     return 0;
 }
 
-int crew_variables(struct pool *pool, const struct crew *crew, const struct worker *worker,
-                   void (*give)(void *context, const char *name, const char *value), void *context)
+int job_workers_variables(struct pool *pool, const struct job_workers *workers,
+                          const struct worker *worker,
+                          void (*give)(void *context, const char *name, const char *value),
+                          void *context)
 {
-    const struct profile *profile = &crew->profile;
+    const struct profile *profile = &workers->profile;
     const char *fields[PROFILE_FIELDS];
 
-    if (fill_fields(pool, crew, worker, fields) < 0)
+    if (fill_fields(pool, workers, worker, fields) < 0)
         return -1;
     /* This one alone: OpenBLAS and MKL follow it, and their own variables would beat a script's
      * "export OMP_NUM_THREADS". */

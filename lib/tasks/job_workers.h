@@ -1,16 +1,17 @@
-/* job_workers.h: the workers of a running job, and the threads and variables that each of them gets. */
+/* job_workers.h: the workers of a running job, and the threads and variables that each of them
+ * gets. */
 #ifndef NODESPEC_JOB_WORKERS_H
 #define NODESPEC_JOB_WORKERS_H
 
 #include "lib/formats/environment.h"
-#include "lib/slurm/layout.h"
 #include "lib/formats/profile.h"
+#include "lib/slurm/layout.h"
 
 /* In a job with a profile: the path of the file that has one line for each worker. */
 #define ENV_WORKER_FILE ENV_PREFIX "WORKER_FILE"
 
 /* A job as one process on one of its nodes sees it. Borrows the layout and host_file. */
-struct crew {
+struct job_workers {
     const struct layout *layout;
     size_t node; /* a position in the layout */
     struct profile profile;
@@ -27,19 +28,22 @@ struct worker {
 };
 
 /* How many workers a node has room for. */
-uint32_t crew_size_on(const struct crew *crew, size_t node);
+uint32_t job_workers_size_on(const struct job_workers *workers, size_t node);
 /* The lines of the node file that come before a node's. */
-uint64_t crew_first_slot(const struct crew *crew, size_t node);
+uint64_t job_workers_first_slot(const struct job_workers *workers, size_t node);
 
 /* The threads for each of some processes that share this node. cpus_per_task is what their
  * launcher was told, or 0. */
-uint32_t crew_threads(const struct crew *crew, uint64_t processes, uint32_t cpus_per_task);
+uint32_t job_workers_threads(const struct job_workers *workers, uint64_t processes,
+                             uint32_t cpus_per_task);
 /* The job's script, which stands for the first of all the workers that there is room for. */
-struct worker crew_script(const struct crew *crew);
+struct worker job_workers_script(const struct job_workers *workers);
 
 /* Calls give() for each of a worker's variables. A later one replaces an earlier one of that name.
  * Returns -1 if memory runs out. */
-int crew_variables(struct pool *pool, const struct crew *crew, const struct worker *worker,
-                   void (*give)(void *context, const char *name, const char *value), void *context);
+int job_workers_variables(struct pool *pool, const struct job_workers *workers,
+                          const struct worker *worker,
+                          void (*give)(void *context, const char *name, const char *value),
+                          void *context);
 
 #endif

@@ -15,6 +15,17 @@ const char *text_after(const char *text, const char *prefix)
     return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
+const char *text_find_variable(const char *const *entries, size_t count, const char *name)
+{
+    while (count--) {
+        const char *rest = entries[count] ? text_after(entries[count], name) : NULL;
+
+        if (rest && *rest == '=')
+            return rest + 1;
+    }
+    return NULL;
+}
+
 bool text_equal(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) == 0 : a == b;

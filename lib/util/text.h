@@ -15,6 +15,8 @@
 
 /* What follows prefix in text, or NULL if text starts otherwise. */
 const char *text_after(const char *text, const char *prefix);
+/* The value of a variable in a list of NAME=value entries, or NULL. */
+const char *text_find_variable(const char *const *entries, size_t count, const char *name);
 /* Whether two strings are equal; NULL equals only NULL. */
 bool text_equal(const char *a, const char *b);
 /* Whether text is not empty and holds only characters of set. */

@@ -1,11 +1,11 @@
 /* job_submit.c: Slurm's entry points. Tells our jobs from native ones, and words the replies. */
 #include "lib/options/sbatch_request.h"
 #include "lib/slurm/cluster.h"
+#include "plugins/job_submit/background/site.h"
+#include "plugins/job_submit/background/snapshot.h"
 #include "plugins/job_submit/descriptor.h"
 #include "plugins/job_submit/native.h"
 #include "plugins/job_submit/plain_sbatch.h"
-#include "plugins/job_submit/background/site.h"
-#include "plugins/job_submit/background/snapshot.h"
 #include "plugins/job_submit/submission.h"
 
 #include <errno.h>
@@ -78,7 +78,7 @@ static int reply(struct submission *submission, char **message)
     struct errmsg err;
     const char *line;
 
-    if (submission->question.request.door != DOOR_SBATCH) {
+    if (submission->question.request.submitted_by != BY_SBATCH) {
         if (!(line = answer_encode(answer, &submission->pool, &err)))
             return refuse(message, &err);
         tell(message, line);

@@ -201,6 +201,6 @@ int plain_sbatch_read(job_desc_msg_t *job, struct pool *pool, struct request *re
             0)
         return errmsg_nomem(err);
     *request = options.request;
-    request->door = DOOR_SBATCH;
+    request->submitted_by = BY_SBATCH;
     return 1;
 }

@@ -1,13 +1,13 @@
 #include "plugins/job_submit/submission.h"
 
+#include "lib/options/output.h"
 #include "lib/request/array.h"
 #include "lib/request/licences.h"
-#include "lib/options/output.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"
-#include "plugins/job_submit/descriptor.h"
 #include "plugins/job_submit/background/site.h"
 #include "plugins/job_submit/background/snapshot.h"
+#include "plugins/job_submit/descriptor.h"
 
 #include <slurm/spank.h>
 #include <stddef.h>
@@ -102,10 +102,10 @@ static void set_if(char **field, const char *text)
 
 static int describe_job(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
 {
-    static const char *const submit_lines[] = {[DOOR_QSUB] = "qsub",
-                                               [DOOR_INTERACTIVE] = "qsub -I",
-                                               [DOOR_WRAPPER] = "nodespec-sbatch",
-                                               [DOOR_SBATCH] = NULL};
+    static const char *const submit_lines[] = {[BY_QSUB] = "qsub",
+                                               [BY_INTERACTIVE] = "qsub -I",
+                                               [BY_WRAPPER] = "nodespec-sbatch",
+                                               [BY_SBATCH] = NULL};
     struct resolution *resolution = &submission->resolution;
     const struct resource *item = resolution->request.resources.item;
     uint64_t seconds = item[RES_WALLTIME].amount;
@@ -123,7 +123,7 @@ static int describe_job(struct submission *submission, job_desc_msg_t *job, stru
     set_if(&job->reservation, item[RES_ADVRES].text);
     set_if(&job->licenses, *licences ? licences : NULL);
     /* The real line holds the whole request, and the controller would keep it. */
-    set_if(&job->submit_line, submit_lines[resolution->request.door]);
+    set_if(&job->submit_line, submit_lines[resolution->request.submitted_by]);
     if (seconds)
         job->time_limit = seconds < SECONDS_MAX ? (uint32_t)howmany(seconds, 60) : INFINITE;
     resolution->record.queue_stopped &= job->priority != 0;
@@ -191,11 +191,12 @@ static int ask_for_shape(struct submission *submission, struct errmsg *err)
     struct answer *answer = &submission->answer;
 
     answer->verdict = VERDICT_AGAIN;
-    answer->shape = pool_array(&submission->pool, plan->count, sizeof *answer->shape);
-    if (!answer->shape)
+    answer->geometries = pool_array(&submission->pool, plan->count, sizeof *answer->geometries);
+    if (!answer->geometries)
         return errmsg_nomem(err);
-    for (answer->shape_count = 0; answer->shape_count < plan->count; answer->shape_count++)
-        answer->shape[answer->shape_count] = plan->components[answer->shape_count].geometry;
+    for (answer->geometry_count = 0; answer->geometry_count < plan->count; answer->geometry_count++)
+        answer->geometries[answer->geometry_count] =
+            plan->components[answer->geometry_count].geometry;
     return 0;
 }
 
@@ -205,7 +206,8 @@ static bool await_inventory(struct submission *submission, const struct snapshot
     const struct question *question = &submission->question;
     bool hurries = snapshot && submission->resolution.plan.count &&
                    snapshot->inventory->node_count >= LARGE_CLUSTER_NODES;
-    uint64_t slack = question->request.door == DOOR_SBATCH ? SBATCH_SLACK_MICROSECONDS : hurries;
+    uint64_t slack =
+        question->request.submitted_by == BY_SBATCH ? SBATCH_SLACK_MICROSECONDS : hurries;
     uint64_t now;
 
     if (snapshot && snapshot_is_fresh(snapshot, question->since, slack))

@@ -1,8 +1,8 @@
 #include "plugins/spank/pbs.h"
 
 #include "lib/formats/environment.h"
-#include "lib/request/jobid.h"
 #include "lib/formats/notes.h"
+#include "lib/request/jobid.h"
 #include "lib/util/text.h"
 #include "plugins/spank/controller.h"
 #include "plugins/spank/gpus.h"

@@ -1,9 +1,9 @@
 /* spank.c: Slurm's entry points. Only task_init may fail on a node: it fails the job, where a
  * failure in any hook before it drains the node. Root looks at the presence of variables, never
  * inside. */
+#include "lib/formats/environment.h"
 #include "lib/formats/exchange.h"
 #include "lib/formats/record.h"
-#include "lib/formats/environment.h"
 #include "lib/slurm/compat.h"
 #include "lib/util/text.h"
 #include "plugins/spank/controller.h"

@@ -28,7 +28,7 @@ const char *task_get(struct task *task, const char *name)
 {
     size_t count;
     const char *const *entries = task_entries(task, &count);
-    const char *value = environment_get(entries, count, name);
+    const char *value = text_find_variable(entries, count, name);
 
     if (value && !(value = pool_strdup(&task->pool, value)))
         fail(task, name, "out of memory");

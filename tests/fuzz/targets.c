@@ -1,10 +1,10 @@
 #include "tests/fuzz/targets.h"
 
 #include "lib/formats/exchange.h"
-#include "lib/qmgr/nodesfile.h"
 #include "lib/options/output.h"
 #include "lib/options/sbatch_request.h"
 #include "lib/options/script.h"
+#include "lib/qmgr/nodesfile.h"
 #include "lib/slurm/layout.h"
 #include "tests/unit/cluster.h"
 #include "tests/unit/unit.h"
@@ -40,15 +40,15 @@ static const char *run_nodespec(const char *text)
 {
     struct plan_rules rules = {.pack_nodes = *text & 4, .procs_per_node = *text & 8 ? 3 : 0};
 
-    return plan_request(&(struct request){.door = (enum door)(*text & 3)}, text + (*text != '\0'),
-                        rules);
+    return plan_request(&(struct request){.submitted_by = (enum submit_command)(*text & 3)},
+                        text + (*text != '\0'), rules);
 }
 
 /* Each line is one argument of qsub. */
 static const char *run_values(const char *text)
 {
     char *rest = pool_strdup(&pool, text), *word;
-    struct settings command = {0};
+    struct written_options command = {0};
     struct pathmap map = {0};
     struct words words = {0};
     struct options options;
@@ -59,8 +59,8 @@ static const char *run_values(const char *text)
     while ((word = strsep(&rest, "\n")))
         if (words_add(&words, &pool, word) < 0)
             return checked(NULL);
-    if (settings_from_command(&pool, words.item, words.count, &command, &err) < 0 ||
-        options_read(&pool, &(struct settings){0}, &command, 0, &options, &err) < 0)
+    if (written_from_command(&pool, words.item, words.count, &command, &err) < 0 ||
+        options_read(&pool, &(struct written_options){0}, &command, 0, &options, &err) < 0)
         return NULL;
     path = options_value(&options, 'o');
     if (path && path_is_windows(path) && !(path = pathmap_apply(&map, &pool, path, "ann", &err)))

@@ -26,7 +26,7 @@ LUA
     assert_refused 'not today, bob' bob qsub -k oe <<< true
 }
 
-@test "a limit holds at every door, and leaves native jobs alone" {
+@test "a limit holds at every way in, and leaves native jobs alone" {
     write_policy <<< 'queue "batch" { max = { walltime = "1:00:00" } }'
     job_script '#PBS -l walltime=2:00:00' <<< true
     for command in qsub sbatch nodespec-sbatch; do

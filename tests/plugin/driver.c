@@ -7,8 +7,8 @@
  * many were accepted and refused, the median microseconds for one, and how many it made in a
  * second. */
 #include "commands/common/command.h"
-#include "lib/formats/exchange.h"
 #include "lib/formats/environment.h"
+#include "lib/formats/exchange.h"
 #include "lib/options/resource_list.h"
 #include "lib/slurm/cluster.h"
 #include "lib/slurm/compat.h"
@@ -152,8 +152,8 @@ static void *submit_many(void *first_time)
                 usleep(PAUSE_MICROSECONDS);
             ((double *)first_time)[call] = try_once(&pool, &question, shape, &answer);
             question.since = answer.since;
-            question.components = (uint32_t)answer.shape_count;
-            shape = answer.shape_count ? answer.shape : NULL;
+            question.components = (uint32_t)answer.geometry_count;
+            shape = answer.geometry_count ? answer.geometries : NULL;
         }
         accepted += answer.verdict == VERDICT_ACCEPTED;
         refused += answer.verdict == VERDICT_REFUSED;

@@ -3,9 +3,9 @@
 
 static const struct {
     struct layout_node node;
-    struct crew crew;
+    struct job_workers workers;
     uint32_t processes, cpus_per_task;
-    uint32_t threads, workers;
+    uint32_t threads, count;
 } cases[] = {
     {{.cpus = 8, .ranks = 8}, {0}, 1, 0, 8, 8},
     {{.cpus = 8, .ranks = 8}, {0}, 3, 0, 2, 8},
@@ -35,12 +35,12 @@ START_TEST(thread_rule)
 {
     struct layout_node node = cases[_i].node;
     const struct layout layout = {.nodes = &node, .count = 1};
-    struct crew crew = cases[_i].crew;
+    struct job_workers workers = cases[_i].workers;
 
-    crew.layout = &layout;
-    ck_assert_uint_eq(crew_threads(&crew, cases[_i].processes, cases[_i].cpus_per_task),
+    workers.layout = &layout;
+    ck_assert_uint_eq(job_workers_threads(&workers, cases[_i].processes, cases[_i].cpus_per_task),
                       cases[_i].threads);
-    ck_assert_uint_eq(crew_size_on(&crew, 0), cases[_i].workers);
+    ck_assert_uint_eq(job_workers_size_on(&workers, 0), cases[_i].count);
 }
 END_TEST
 
@@ -62,13 +62,13 @@ START_TEST(script_variables)
     struct layout_node nodes[] = {{.host = "m1", .cpus = 4, .ranks = 4},
                                   {.host = "c1", .cpus = 6, .ranks = 6}};
     const struct layout layout = {.nodes = nodes, .count = 2};
-    struct crew crew = {.layout = &layout};
+    struct job_workers workers = {.layout = &layout};
     struct builder list = {0};
     struct worker script;
 
-    assert_ok(profile_parse(&pool, scripts[_i].profile, &crew.profile, &err));
-    script = crew_script(&crew);
-    assert_ok(crew_variables(&pool, &crew, &script, list_variable, &list));
+    assert_ok(profile_parse(&pool, scripts[_i].profile, &workers.profile, &err));
+    script = job_workers_script(&workers);
+    assert_ok(job_workers_variables(&pool, &workers, &script, list_variable, &list));
     ck_assert_str_eq(builder_finish(&list, &pool), scripts[_i].variables);
 }
 END_TEST

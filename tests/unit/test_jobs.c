@@ -16,8 +16,8 @@ static const char *server(void)
 static const char *field_of(slurm_job_info_t info, const char *name, const char *resource)
 {
     struct viewer viewer = {.default_server = server, .now = NOW};
-    slurm_job_info_t *parts[] = {&info};
-    struct job job = {.id.number = 7, .parts = parts, .part_count = 1};
+    slurm_job_info_t *records[] = {&info};
+    struct job job = {.id.number = 7, .records = records, .record_count = 1};
     struct job_view view;
     struct report report;
     const char *value;

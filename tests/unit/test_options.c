@@ -14,14 +14,14 @@ static struct words words_of(const char *line)
 
 static int read_options(const char *script, const char *line, struct options *options)
 {
-    struct settings directives = {0}, command = {0};
+    struct written_options directives = {0}, command = {0};
     struct words words = words_of(line);
     char *text = pool_strdup(&pool, script);
 
     *options = (struct options){0};
     if (script_clean(text, strlen(text), &err) < 0 ||
-        settings_from_command(&pool, words.item, words.count, &command, &err) < 0 ||
-        settings_from_script(&pool, text, "#PBS", &directives, &err) < 0) {
+        written_from_command(&pool, words.item, words.count, &command, &err) < 0 ||
+        written_from_script(&pool, text, "#PBS", &directives, &err) < 0) {
         options->fault_line = directives.fault_line;
         return -1;
     }

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { SEEDS = 20, CASES_A_SEED = 1000, MAX_NODES = 8, MAX_CHUNKS = 5, FEATURES = 3 };
+enum { SEEDS = 20, CASES_A_SEED = 1000, MAX_NODES = 8, MAX_PARTS = 5, FEATURES = 3 };
 
 static const char *const feature_names[FEATURES] = {"a", "b", "c"};
 
@@ -18,8 +18,8 @@ struct wish {
 struct trial {
     struct node_facts facts[MAX_NODES];
     unsigned features[MAX_NODES], node_count, up;
-    struct wish chunks[MAX_CHUNKS];
-    unsigned chunk_count;
+    struct wish parts[MAX_PARTS];
+    unsigned part_count;
     const char *list;
 };
 
@@ -79,24 +79,24 @@ static void make_nodes(struct trial *trial)
     }
 }
 
-static void make_chunks(struct trial *trial)
+static void make_parts(struct trial *trial)
 {
     struct builder list = {0};
     unsigned named = 0;
 
-    trial->chunk_count = 1 + below(MAX_CHUNKS);
-    for (unsigned i = 0; i < trial->chunk_count; i++) {
-        struct wish *chunk = &trial->chunks[i];
+    trial->part_count = 1 + below(MAX_PARTS);
+    for (unsigned i = 0; i < trial->part_count; i++) {
+        struct wish *part = &trial->parts[i];
         unsigned host = below(trial->node_count);
         bool names_host = below(8) == 0 && !(named >> host & 1);
 
-        *chunk = (struct wish){names_host || below(3) ? 1 : 2 + below(2), 1 + below(3),
-                               below(8) == 0, some_features(1), 0};
-        chunk->nodes = nodes_for(trial, chunk) & (names_host ? 1U << host : ~0U);
+        *part = (struct wish){names_host || below(3) ? 1 : 2 + below(2), 1 + below(3),
+                              below(8) == 0, some_features(1), 0};
+        part->nodes = nodes_for(trial, part) & (names_host ? 1U << host : ~0U);
         named |= (unsigned)names_host << host;
         builder_printf(&list, "%s%s%u:ppn=%u:gpus=%u", i ? "+" : "nodes=", names_host ? "n" : "",
-                       names_host ? host : chunk->count, chunk->cpus, chunk->gpus);
-        name_features(&list, ":", chunk->features);
+                       names_host ? host : part->count, part->cpus, part->gpus);
+        name_features(&list, ":", part->features);
     }
     trial->list = builder_finish(&list, &pool);
 }
@@ -160,11 +160,11 @@ static struct wish as_slurm_sees(const struct trial *trial, const struct compone
     return wish;
 }
 
-/* Node by node in written order, the plan offers only what that chunk asked for. */
+/* Node by node in written order, the plan offers only what that part asked for. */
 static bool keeps_written_order(const struct trial *trial, const struct plan *plan,
                                 const struct wish *components)
 {
-    unsigned chunk = 0, used = 0;
+    unsigned part = 0, used = 0;
 
     for (size_t s = 0; s < (plan->order_count ? plan->order_count : plan->count); s++) {
         struct span span = plan->order_count ? plan->order[s]
@@ -173,24 +173,24 @@ static bool keeps_written_order(const struct trial *trial, const struct plan *pl
         const struct wish *given = &components[span.component];
 
         for (unsigned n = 0; n < span.nodes; n++) {
-            const struct wish *asked = &trial->chunks[chunk];
+            const struct wish *asked = &trial->parts[part];
 
-            if (chunk == trial->chunk_count || given->cpus != asked->cpus ||
+            if (part == trial->part_count || given->cpus != asked->cpus ||
                 given->gpus != asked->gpus ||
                 ((span.host ? nodes_in(span.host) : given->nodes) & ~asked->nodes))
                 return false;
             used = used + 1 == asked->count ? 0 : used + 1;
-            chunk += used == 0;
+            part += used == 0;
         }
     }
-    return chunk == trial->chunk_count;
+    return part == trial->part_count;
 }
 
 static void check_plan(const struct trial *trial, const struct plan *plan)
 {
-    static bool seen[1 << MAX_CHUNKS][1 << MAX_NODES];
+    static bool seen[1 << MAX_PARTS][1 << MAX_NODES];
     unsigned all = (1U << trial->node_count) - 1, waiting = (1U << plan->count) - 1;
-    struct wish components[MAX_CHUNKS];
+    struct wish components[MAX_PARTS];
 
     for (size_t g = 0; g < plan->count; g++)
         components[g] = as_slurm_sees(trial, &plan->components[g]);
@@ -199,7 +199,7 @@ static void check_plan(const struct trial *trial, const struct plan *plan)
     memset(seen, 0, sizeof seen);
     if (can_strand(components, waiting, all, seen))
         ck_abort_msg("%s: can be stranded with all nodes up", trial->list);
-    if (can_place(trial->chunks, trial->chunk_count, trial->up) &&
+    if (can_place(trial->parts, trial->part_count, trial->up) &&
         can_strand(components, waiting, trial->up, seen))
         ck_abort_msg("%s: can be stranded on the nodes that are up", trial->list);
 }
@@ -216,11 +216,11 @@ START_TEST(planner_agrees_with_brute_force)
         bool planned;
 
         make_nodes(&trial);
-        make_chunks(&trial);
+        make_parts(&trial);
         inventory = cluster_of(trial.facts, trial.node_count, (struct partition){0});
         planned = plan_list(inventory, trial.list, (struct request){0}, (struct plan_rules){0},
                             &plan) == 0;
-        if (planned != can_place(trial.chunks, trial.chunk_count, ~0U))
+        if (planned != can_place(trial.parts, trial.part_count, ~0U))
             ck_abort_msg("%s: %s", trial.list,
                          planned ? "accepted, but cannot be placed" : err.text);
         if (planned)

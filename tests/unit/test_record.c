@@ -175,8 +175,8 @@ END_TEST
 START_TEST(answer_is_one_line_and_comes_back_whole)
 {
     struct answer sent = {.verdict = VERDICT_AGAIN,
-                          .shape = (struct geometry[]){{1, 2, 2, 0}, {0, 9, 0, 3}},
-                          .shape_count = 2,
+                          .geometries = (struct geometry[]){{1, 2, 2, 0}, {0, 9, 0, 3}},
+                          .geometry_count = 2,
                           .since = 1ULL << 40},
                   read;
     const char *line;
@@ -185,8 +185,8 @@ START_TEST(answer_is_one_line_and_comes_back_whole)
     line = answer_encode(&sent, &pool, &err);
     ck_assert_ptr_null(strchr(line, '\n'));
     assert_ok(answer_parse(&pool, line + strlen(ANSWER_TAG), &read, &err));
-    ck_assert(read.verdict == sent.verdict && read.since == sent.since && read.shape_count == 2);
-    ck_assert_mem_eq(read.shape, sent.shape, 2 * sizeof *sent.shape);
+    ck_assert(read.verdict == sent.verdict && read.since == sent.since && read.geometry_count == 2);
+    ck_assert_mem_eq(read.geometries, sent.geometries, 2 * sizeof *sent.geometries);
     ck_assert_str_eq(read.notices.item[0], "two\nlines");
 }
 END_TEST

@@ -1,13 +1,13 @@
 /* The values of resources and options, one at a time. */
+#include "lib/formats/environment.h"
+#include "lib/options/resource_list.h"
+#include "lib/options/variables.h"
 #include "lib/request/array.h"
 #include "lib/request/depend.h"
-#include "lib/formats/environment.h"
 #include "lib/request/licences.h"
 #include "lib/request/pathmap.h"
-#include "lib/options/resource_list.h"
 #include "lib/request/shape.h"
 #include "lib/request/units.h"
-#include "lib/options/variables.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>
@@ -60,7 +60,7 @@ static const struct {
     const char *list;
     uint64_t nodes, slots;
     uint32_t gpus;
-    uint64_t memory; /* these two of the first chunk */
+    uint64_t memory; /* these two of the first part */
 } shapes[] = {
     {"", 1, 1, 0, 0},
     {"nodes=1:master:ppn=2+128:compute:ppn=2", 129, 258, 0, 0},
@@ -89,8 +89,8 @@ START_TEST(resources_combine_into_a_shape)
     assert_ok(read_list(shapes[_i].list, &set, &shape));
     ck_assert_uint_eq(shape_node_count(&shape), shapes[_i].nodes);
     ck_assert_uint_eq(shape.slots, shapes[_i].slots);
-    ck_assert_uint_eq(shape.chunks[0].gpus, shapes[_i].gpus);
-    ck_assert_uint_eq(shape.chunks[0].memory, shapes[_i].memory);
+    ck_assert_uint_eq(shape.parts[0].gpus, shapes[_i].gpus);
+    ck_assert_uint_eq(shape.parts[0].memory, shapes[_i].memory);
 }
 END_TEST
 

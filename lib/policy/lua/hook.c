@@ -26,7 +26,7 @@ struct call {
     lua_Integer seed;
     bool refused;
     struct pool shape_pool;
-    struct shape shape; /* has no chunks until it is asked for */
+    struct shape shape; /* has no parts until it is asked for */
 };
 
 static struct call *call_of(lua_State *L)
@@ -64,7 +64,7 @@ static const struct shape *shape_of(lua_State *L)
 {
     struct call *call = call_of(L);
 
-    if (call->shape.chunks)
+    if (call->shape.parts)
         return &call->shape;
     pool_release(&call->shape_pool);
     if (shape_from_resources(&call->shape_pool, &call->request->resources, &call->shape,
@@ -88,15 +88,15 @@ static void put_number(lua_State *L, const char *key, uint32_t number)
     lua_setfield(L, -2, key);
 }
 
-static int unknown_chunk_key(lua_State *L)
+static int unknown_part_key(lua_State *L)
 {
     sandbox_fail(L, 0, "chunk.%.80s: unknown key; a chunk has count, ppn, gpus and properties",
                  sandbox_text(L, 2, "key"));
 }
 
-static void push_chunks(lua_State *L)
+static void push_parts(lua_State *L)
 {
-    static const luaL_Reg strict[] = {{"__index", unknown_chunk_key}, {NULL, NULL}};
+    static const luaL_Reg strict[] = {{"__index", unknown_part_key}, {NULL, NULL}};
     const struct shape *shape = shape_of(L);
 
     lua_newtable(L);
@@ -104,10 +104,10 @@ static void push_chunks(lua_State *L)
     lua_createtable(L, (int)shape->count, 0);
     for (size_t i = 0; i < shape->count; i++) {
         lua_createtable(L, 0, 4);
-        put_number(L, "count", shape->chunks[i].count);
-        put_number(L, "ppn", shape->chunks[i].cpus);
-        put_number(L, "gpus", shape->chunks[i].gpus);
-        push_words(L, &shape->chunks[i].words);
+        put_number(L, "count", shape->parts[i].count);
+        put_number(L, "ppn", shape->parts[i].cpus);
+        put_number(L, "gpus", shape->parts[i].gpus);
+        push_words(L, &shape->parts[i].words);
         lua_setfield(L, -2, "properties");
         lua_pushvalue(L, -3);
         lua_setmetatable(L, -2);
@@ -132,7 +132,7 @@ enum field {
     JOB_NAME,
     JOB_RESOURCES,
     JOB_VARIABLES,
-    JOB_CHUNKS,
+    JOB_PARTS,
     JOB_SLOTS,
     JOB_ARRAY_SIZE,
     JOB_INTERACTIVE,
@@ -181,8 +181,8 @@ static int get_field(lua_State *L)
     case JOB_VARIABLES:
         lua_getfield(L, LUA_REGISTRYINDEX, field == JOB_RESOURCES ? RESOURCES_KEY : VARIABLES_KEY);
         break;
-    case JOB_CHUNKS:
-        push_chunks(L);
+    case JOB_PARTS:
+        push_parts(L);
         break;
     case JOB_SLOTS:
         lua_pushinteger(L, (lua_Integer)shape_of(L)->slots);
@@ -191,7 +191,7 @@ static int get_field(lua_State *L)
         lua_pushinteger(L, request->array_size);
         break;
     case JOB_INTERACTIVE:
-        lua_pushboolean(L, request->door == DOOR_INTERACTIVE);
+        lua_pushboolean(L, request->submitted_by == BY_INTERACTIVE);
         break;
     default:
         lua_pushstring(L, texts[field]);
@@ -237,7 +237,7 @@ static int set_resource(lua_State *L)
     struct resource *rival = &set->item[id == RES_MEM ? RES_PMEM : RES_MEM];
     struct errmsg err;
 
-    call->shape.chunks = NULL;
+    call->shape.parts = NULL;
     set->item[id] = (struct resource){0};
     if (lua_isnil(L, 3))
         return 0;

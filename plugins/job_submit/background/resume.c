@@ -1,9 +1,9 @@
 /* resume.c: releases the jobs that were held because their queue was not started. */
 #include "plugins/job_submit/background/site.h"
 
+#include "lib/formats/notes.h"
 #include "lib/formats/record.h"
 #include "lib/slurm/compat.h"
-#include "lib/formats/notes.h"
 #include "lib/util/text.h"
 #include "plugins/job_submit/background/threads.h"
 

@@ -1,8 +1,8 @@
 #include "plugins/job_submit/background/site.h"
 
 #include "lib/slurm/compat.h"
-#include "plugins/job_submit/background/threads.h"
 #include "plugins/job_submit/background/thread.h"
+#include "plugins/job_submit/background/threads.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -16,14 +16,14 @@
 enum { LOOK_MICROSECONDS = 250000, LOOKS_BEFORE_RETRY = 40 };
 
 /* A policy and its readers. The watcher frees it once it is replaced and has none. */
-struct edition {
+struct loaded_policy {
     struct policy *policy;
     unsigned readers;
-    struct edition *older;
+    struct loaded_policy *older;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct edition *newest;
+static struct loaded_policy *newest;
 static struct errmsg fault; /* why the last load failed; its status is 0 if it did not */
 static char site_folder[PATH_MAX];
 
@@ -70,11 +70,11 @@ static void note_fault(const struct errmsg *err, bool retry)
                            : "Torque-style jobs are refused until it is mended");
 }
 
-static void publish(struct edition *edition)
+static void publish(struct loaded_policy *loaded)
 {
     pthread_mutex_lock(&lock);
-    edition->older = newest;
-    newest = edition;
+    loaded->older = newest;
+    newest = loaded;
     fault = (struct errmsg){0};
     pthread_mutex_unlock(&lock);
     slurm_info("nodespec: policy loaded from %s", site_folder);
@@ -83,25 +83,25 @@ static void publish(struct edition *edition)
 /* With a look given, what is read counts only if the files still look so afterwards. */
 static void load(const struct look *look, bool retry)
 {
-    struct edition *edition = calloc(1, sizeof *edition);
+    struct loaded_policy *loaded = calloc(1, sizeof *loaded);
     struct policy *policy = NULL;
     struct errmsg err;
     struct look after;
 
-    if (!edition)
+    if (!loaded)
         errmsg_nomem(&err);
     else if (policy_check_writers(site_folder, slurm_conf.slurm_user_id, &err) == 0)
         policy = policy_load(site_folder, NULL, &err);
     after = look_at_files();
     if (policy && (!look || same_look(look, &after))) {
-        edition->policy = policy;
-        publish(edition);
+        loaded->policy = policy;
+        publish(loaded);
         return;
     }
     if (!policy)
         note_fault(&err, retry);
     policy_destroy(policy);
-    free(edition);
+    free(loaded);
 }
 
 static bool has_stopped_queue(const struct policy *policy)
@@ -114,12 +114,12 @@ static bool has_stopped_queue(const struct policy *policy)
     return false;
 }
 
-static struct edition *take_unread_edition(void)
+static struct loaded_policy *take_unread_policy(void)
 {
-    struct edition *found = NULL;
+    struct loaded_policy *found = NULL;
 
     pthread_mutex_lock(&lock);
-    for (struct edition *at = newest; !found && at && at->older; at = at->older) {
+    for (struct loaded_policy *at = newest; !found && at && at->older; at = at->older) {
         if (at->older->readers == 0) {
             found = at->older;
             at->older = found->older;
@@ -129,15 +129,15 @@ static struct edition *take_unread_edition(void)
     return found;
 }
 
-static void free_old_editions(void)
+static void free_old_policies(void)
 {
-    struct edition *edition;
+    struct loaded_policy *loaded;
 
-    while ((edition = take_unread_edition())) {
-        if (has_stopped_queue(edition->policy))
+    while ((loaded = take_unread_policy())) {
+        if (has_stopped_queue(loaded->policy))
             site_ask_to_resume();
-        policy_destroy(edition->policy);
-        free(edition);
+        policy_destroy(loaded->policy);
+        free(loaded);
     }
 }
 
@@ -157,7 +157,7 @@ static void *watch(void *first_look)
             loaded = now;
         }
         last = now;
-        free_old_editions();
+        free_old_policies();
     }
     return NULL;
 }
@@ -199,8 +199,8 @@ void site_release(struct policy *policy)
     if (!policy)
         return;
     pthread_mutex_lock(&lock);
-    for (struct edition *edition = newest; edition; edition = edition->older)
-        if (edition->policy == policy)
-            edition->readers--;
+    for (struct loaded_policy *loaded = newest; loaded; loaded = loaded->older)
+        if (loaded->policy == policy)
+            loaded->readers--;
     pthread_mutex_unlock(&lock);
 }
