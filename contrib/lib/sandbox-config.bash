@@ -1,9 +1,10 @@
 # A sandbox's options, and the Slurm configuration that they give.
 # shellcheck disable=SC2034,SC2154 # variables are shared with contrib/sandbox
 
-option_names=(prefix without compute node_groups threads gpus phantoms conf wrappers shared services)
-prefix='' policy='' compute=4 threads=1 phantoms=0
-without=() node_groups=() gpus=() conf=() shared=() services=()
+option_names=(prefix without compute node_groups threads gpus phantoms conf wrappers shared services
+    production spank_options)
+prefix='' policy='' compute=4 threads=1 phantoms=0 production=false
+without=() node_groups=() gpus=() conf=() shared=() services=() spank_options=()
 declare -A wrappers=()
 
 # The values that each option takes.
@@ -11,11 +12,17 @@ declare -A option_patterns=(
     [--prefix]=. [--policy]=. [--share]=. [--nodes]=. [--conf]='=' [--without]='^(job_submit|spank)$'
     [--compute]='^[1-9][0-9]*$' [--threads]='^[1-9][0-9]*$' [--phantoms]='^(0|[1-9][0-9]*)$'
     [--gpus]='.=(.+:)?[1-9][0-9]*$' [--wrap]='^(slurmctld|slurmd|slurmstepd)=.'
-    [--service]='^(slurmdbd|backup)$'
+    [--service]='^(slurmdbd|backup)$' [--spank]=.
 )
 
 read_options() {
     while (($#)); do
+        if [[ $1 == --production ]]; then
+            production=true
+            services+=(slurmdbd)
+            shift
+            continue
+        fi
         [[ ${option_patterns[$1]:-} ]] || die "$1 is not an option; see $0 --help"
         [[ ${2:-} =~ ${option_patterns[$1]} ]] || die "$1 does not take '${2:-}'; see $0 --help"
         case $1 in
@@ -29,6 +36,7 @@ read_options() {
             --threads) threads=$2 ;;
             --gpus) gpus+=("$2") ;;
             --phantoms) phantoms=$2 ;;
+            --spank) spank_options+=("$2") ;;
             --conf) conf+=("$2") ;;
             --wrap) wrappers[${2%%=*}]=${2#*=} ;;
         esac || exit
@@ -47,6 +55,21 @@ loads() { # PLUGIN
 
 has_service() { # NAME
     [[ " ${services[*]} " == *" $1 "* ]]
+}
+
+production_settings() {
+    cat <<SETTINGS
+AccountingStorageEnforce=associations,limits,qos
+AccountingStoreFlags=job_comment
+AccountingStorageTRES=license/job
+Licenses=job:1000000
+EnforcePartLimits=ALL
+JobAcctGatherType=jobacct_gather/linux
+JobAcctGatherFrequency=1
+PriorityType=priority/multifactor
+PriorityWeightAge=1000
+PriorityWeightFairshare=1000
+SETTINGS
 }
 
 default_settings() {
@@ -84,6 +107,7 @@ SETTINGS
     fi
     ((${#gpus[@]} == 0)) || echo GresTypes=gpu
     ! has_service slurmdbd || printf '%s\n' AccountingStorageType=accounting_storage/slurmdbd AccountingStorageHost=head
+    ! $production || production_settings
     ! has_service backup || printf '%s\n' SlurmctldHost=backup SlurmctldTimeout=3 CommunicationParameters=NoCtldInAddrAny
     # Phantoms are powered-down cloud nodes, the one kind that the controller never tries to reach.
     ((phantoms == 0)) || printf '%s\n' {Suspend,Resume}Program=/bin/true SuspendTime=100000000 \
@@ -157,5 +181,5 @@ write_configuration() {
     [[ $(scontrol --version) != *" 2"[23].* ]] || cgroups=cgroup/v1
     echo "CgroupPlugin=$cgroups" > /etc/slurm/cgroup.conf
     { echo "$nodes" && settings; } > /etc/slurm/slurm.conf
-    ! loads spank || echo "required $our_plugins/spank_nodespec.so" > /etc/slurm/plugstack.conf
+    ! loads spank || echo "required $our_plugins/spank_nodespec.so" "${spank_options[@]}" > /etc/slurm/plugstack.conf
 }

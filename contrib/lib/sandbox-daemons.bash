@@ -81,12 +81,20 @@ start_accounting() {
     start_daemon slurmdbd
 }
 
+# Before slurmctld starts, so that it knows them from its first job on.
+add_lab_users() {
+    sacctmgr -iQ add cluster head
+    sacctmgr -iQ add account lab
+    sacctmgr -iQ add user alice,bob account=lab
+}
+
 start_cluster() {
     local node
     start_munge
     install -d -o slurm -g slurm /run/slurm/state "$dir/log"
     install -m 644 -o slurm -g slurm /dev/null "$dir/log/slurmctld.log"
     ! has_service slurmdbd || start_accounting
+    ! $production || add_lab_users
     start_daemon slurmctld
     ! has_service backup || start_daemon backup
     while read -r node; do
