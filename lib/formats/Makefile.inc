@@ -1,5 +1,6 @@
 noinst_LTLIBRARIES += lib/libformats.la
 lib_libformats_la_SOURCES = \
+	lib/formats/change.c lib/formats/change.h \
 	lib/formats/dsh.h \
 	lib/formats/environment.c lib/formats/environment.h \
 	lib/formats/exchange.c lib/formats/exchange.h \

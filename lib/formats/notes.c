@@ -9,7 +9,7 @@
 
 #define MARK "nodespec="
 
-enum { COMMENT_MAX = 1024, YEAR_MINUTES = 365 * 24 * 60 };
+enum { YEAR_MINUTES = 365 * 24 * 60 };
 
 struct job_notes job_notes_read(struct pool *pool, const char *comment)
 {
@@ -18,6 +18,7 @@ struct job_notes job_notes_read(struct pool *pool, const char *comment)
     struct job_notes notes = {0};
     struct errmsg ignored;
     json_object *root = mark ? json_parse(mark + strlen(MARK), COMMENT_MAX, &ignored) : NULL;
+    json_object *change;
 
     if (!root)
         return notes;
@@ -27,6 +28,9 @@ struct job_notes job_notes_read(struct pool *pool, const char *comment)
     notes.account = json_get_string(&work, root, "account");
     notes.priority = json_get_string(&work, root, "priority");
     notes.user_hold = json_get_number(&work, root, "user_hold", 1);
+    change = json_get(&work, root, "change", json_type_object);
+    if (change)
+        notes.change = json_finish(&work, json_object_get(change));
     json_object_put(root);
     return work.failed ? (struct job_notes){0} : notes;
 }
@@ -37,6 +41,7 @@ char *job_notes_write(struct pool *pool, const char *comment, const struct job_n
     size_t length = mark ? (size_t)(mark - own) : strlen(own);
     struct json_work work = {.pool = pool};
     json_object *root = json_object_new_object();
+    struct errmsg ignored;
 
     if (mark && length && own[length - 1] == ' ')
         length--;
@@ -46,6 +51,8 @@ char *job_notes_write(struct pool *pool, const char *comment, const struct job_n
     json_put_string(&work, root, "account", notes->account);
     json_put_string(&work, root, "priority", notes->priority);
     json_put_number(&work, root, "user_hold", notes->user_hold);
+    if (notes->change)
+        json_put(&work, root, "change", json_parse(notes->change, strlen(notes->change), &ignored));
     text = json_finish(&work, root);
     if (!text)
         return NULL;
@@ -57,7 +64,9 @@ char *job_notes_write(struct pool *pool, const char *comment, const struct job_n
 const char *job_notes_queue(const struct job_notes *notes, const struct record *record,
                             const char *partition)
 {
-    if (notes->queue && text_equal(notes->partition, partition))
+    bool moved_by_notes = notes->queue && !(record && record->owns_queue);
+
+    if (moved_by_notes && text_equal(notes->partition, partition))
         return notes->queue;
     if (record && text_equal(record->partition, partition))
         return record->queue;

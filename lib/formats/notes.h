@@ -8,12 +8,15 @@
 
 #include <stdint.h>
 
+enum { COMMENT_MAX = 1024 }; /* bytes; Slurm's limit */
+
 struct job_notes {
     const char *queue, *partition; /* the queue holds while the job is in that partition */
     uint64_t walltime;             /* seconds; holds while it rounds up to Slurm's limit */
     const char *account;           /* where Slurm, having no database, ignores a change */
     const char *priority;          /* as given to -p, which Slurm holds only as a nice value */
     bool user_hold;                /* lies under a system hold, as Slurm keeps only one */
+    const char *change; /* awaits the controller's verdict; as change_encode() writes it */
 };
 
 /* A comment that is NULL, or has no notes that can be read, gives {0}. */

@@ -62,6 +62,10 @@ static char *encode(const struct record *record, struct pool *pool)
     json_put_string(&work, root, "first_queue", record->first_queue);
     json_put_number(&work, root, "native", record->native);
     json_put_number(&work, root, "queue_stopped", record->queue_stopped);
+    json_put_number(&work, root, "awaits_jobs", record->awaits_jobs);
+    json_put_number(&work, root, "user_hold", record->user_hold);
+    json_put_number(&work, root, "owns_queue", record->owns_queue);
+    json_put_number(&work, root, "unsettled", record->unsettled);
     resources_to_json(&record->resources, &work,
                       json_put(&work, root, "resources", json_object_new_object()));
     attributes_to_json(&record->attributes, &work, root);
@@ -70,6 +74,11 @@ static char *encode(const struct record *record, struct pool *pool)
     json_put_number(&work, root, "shares_cores", record->shares_cores);
     if (record->workers)
         json_put(&work, root, "workers", json_parse(record->workers, RECORD_MAX_TEXT, &ignored));
+    json_put_number(&work, root, "replanned", record->replanned);
+    json_put_number(&work, root, "takes_account", record->takes_account);
+    json_put_string(&work, root, "undo", record->undo);
+    json_put_string(&work, root, "met", record->met);
+    change_verdict_to_json(&record->verdict, &work, root);
     return json_finish(&work, root);
 }
 
@@ -89,6 +98,8 @@ char *record_for_node(const struct record *record, struct pool *pool, struct err
 {
     struct record lean = *record;
 
+    lean.undo = lean.met = NULL;
+    lean.verdict = (struct change_verdict){0};
     resources_clear_shape(&lean.resources);
     for (int id = 0; id < ATTR_COUNT; id++)
         if (id != ATTR_INTERACTIVE && id != ATTR_PRO_ARRAY)
@@ -217,6 +228,10 @@ static int read_head(struct pool *pool, json_object *root, struct record *record
         .first_queue = json_get_string(&work, root, "first_queue"),
         .native = json_get_number(&work, root, "native", 1),
         .queue_stopped = json_get_number(&work, root, "queue_stopped", 1),
+        .awaits_jobs = json_get_number(&work, root, "awaits_jobs", 1),
+        .user_hold = json_get_number(&work, root, "user_hold", 1),
+        .owns_queue = json_get_number(&work, root, "owns_queue", 1),
+        .unsettled = json_get_number(&work, root, "unsettled", 1),
     };
     record->partition = record->partition ? record->partition : record->queue;
     return work.failed || !record->server || !record->queue ? malformed(err) : 0;
@@ -233,6 +248,11 @@ static int read_rest(struct pool *pool, json_object *root, struct record *record
     get_extents(record, &work, root);
     get_order(record, &work, root);
     record->shares_cores = json_get_number(&work, root, "shares_cores", 1);
+    record->replanned = json_get_number(&work, root, "replanned", 1);
+    record->takes_account = json_get_number(&work, root, "takes_account", 1);
+    record->undo = json_get_string(&work, root, "undo");
+    record->met = json_get_string(&work, root, "met");
+    record->verdict = change_verdict_from_json(&work, root);
     if (workers && !(record->workers = json_finish(&work, json_object_get(workers))))
         work.failed = true;
     return work.failed ? malformed(err)

@@ -1,8 +1,10 @@
-/* record.h: a resolved request and its plan, as kept with the job. Only queue_stopped ever changes.
- * Every later release must read what this one writes: add keys, and change none. */
+/* record.h: a resolved request and its plan, as kept with the job. After submission only the
+ * controller's background pass changes it. Every later release must read what this one writes: add
+ * keys, and change none. */
 #ifndef NODESPEC_RECORD_H
 #define NODESPEC_RECORD_H
 
+#include "lib/formats/change.h"
 #include "lib/plan/plan.h"
 
 /* The job's variable that holds the record for the SPANK plugin. */
@@ -16,10 +18,14 @@ enum {
 
 struct record {
     const char *server;
-    const char *queue, *partition; /* at submission */
-    const char *first_queue;       /* where it was sent, if it was routed from there; else NULL */
-    bool native;                   /* a Slurm job that only has a worker profile */
-    bool queue_stopped;            /* held at submission, as its queue was not started */
+    const char *queue, *partition;
+    const char *first_queue; /* where it was sent, if it was routed from there; else NULL */
+    bool native;             /* a Slurm job that only has a worker profile */
+    bool queue_stopped;      /* the controller holds it: its queue is stopped, or routes */
+    bool awaits_jobs;        /* the controller holds it for a dependency that Slurm lacks */
+    bool user_hold;  /* the owner's hold lies under the controller's, as Slurm keeps only one */
+    bool owns_queue; /* false in the records of release 0.1, which kept a move in the notes */
+    bool unsettled;  /* a change is half made, and undo says how to take it back */
     struct resources resources;
     struct attributes attributes;
     struct extent *extents; /* one for each component */
@@ -28,6 +34,11 @@ struct record {
     size_t order_count;
     bool shares_cores;   /* as in the plan */
     const char *workers; /* the worker profile, as a JSON object; NULL if there is none */
+    bool replanned;      /* the record in the job's environment is out of date */
+    bool takes_account;  /* it named no account, and has yet to reach the queue that gives one */
+    const char *undo;    /* as job_settings_encode() writes it */
+    const char *met;     /* the jobs and elements that count towards its dependency so far */
+    struct change_verdict verdict; /* on the last change that was asked for */
 };
 
 /* The text for RECORD_VARIABLE, which leaves out what a node has no use for. */

@@ -55,7 +55,7 @@ END_TEST
 
 START_TEST(notes_follow_the_users_comment)
 {
-    struct job_notes notes = {"long", "batch", 90, "a \"b\"", NULL, true};
+    struct job_notes notes = {"long", "batch", 90, "a \"b\"", NULL, true, NULL};
     const char *comment = job_notes_write(&pool, "mine", &notes);
 
     ck_assert_str_eq(comment,
