@@ -78,9 +78,9 @@ void input_read(int argc, char **argv, bool use_stdin, struct input *input)
                     command.operands.item[1]);
     if (command.operands.count && strcmp(command.operands.item[0], "-") != 0)
         input->path = command.operands.item[0];
-    if (command.operands.count || (use_stdin && !written_find(&command, 'I')))
+    if (command.operands.count || (use_stdin && !written_find(&command, OPT_INTERACTIVE)))
         input->script = input_script(input->path, NULL);
-    prefix = written_find(&command, 'C');
+    prefix = written_find(&command, OPT_PREFIX);
     if (input->script &&
         written_from_script(&command_pool, input->script, prefix ? prefix : DIRECTIVE_PREFIX,
                             &directives, &err) < 0)

@@ -3,9 +3,8 @@
 #include "commands/jobs/queues.h"
 #include "lib/jobs/job_control.h"
 #include "lib/jobs/job_needs.h"
-#include "lib/options/mail.h"
-#include "lib/options/options.h"
 #include "lib/slurm/error.h"
+#include "lib/slurm/job_descriptor.h"
 #include "lib/util/text.h"
 
 #include <string.h>
@@ -36,16 +35,16 @@ static void read_slot_limit(const char *text)
  */
 static bool screen_setting(struct control *control, const struct written_option *option)
 {
-    if (option->letter == 'q')
+    if (option->id == OPT_QUEUE)
         command_die(STATUS_USAGE, "-q is not for qalter; use qmove");
-    if (option->letter == 'h')
+    if (option->id == OPT_HOLD)
         command_die(STATUS_USAGE, "-h is not for qalter here; use qhold or qrls");
-    if (!strchr("aAlmMNprtW", option->letter))
-        command_die(STATUS_USAGE, "-%c cannot be changed after submission; " RESUBMIT,
-                    option->letter);
-    if (option->letter == 'W' && strcasecmp(option->value, "depend=") == 0)
+    if (!option_is(option->id, OPTION_ALTER | OPTION_ALTER_WAITING))
+        command_die(STATUS_USAGE, "%s cannot be changed after submission; " RESUBMIT,
+                    option_spelling(option->id));
+    if (option->id == OPT_DEPEND && !*option->value)
         change.dependency = "";
-    else if (option->letter != 't')
+    else if (option->id != OPT_ARRAY)
         return true;
     else if (*option->value == '%')
         read_slot_limit(option->value);
@@ -66,16 +65,13 @@ static struct words read_options(int argc, char **argv, struct control *control)
                              &err) < 0)
         status_usage(usage, err.text);
     for (const struct written_option *option = given.first; option; option = option->next) {
-        if (screen_setting(control, option) && written_add(&command_pool, &left, option->letter,
-                                                           option->value, option->origin, &err) < 0)
+        if (screen_setting(control, option) &&
+            written_add(&command_pool, &left, option->id, option->value, option->origin, &err) < 0)
             command_fail(&err);
     }
     if (options_read(&command_pool, &(struct written_options){0}, &left, time(NULL), &options,
                      &err) < 0)
         command_fail(&err);
-    if (options.request.attributes.text[ATTR_GROUP_LIST] ||
-        options.request.attributes.text[ATTR_UMASK])
-        command_die(STATUS_USAGE, "-W: group_list and umask cannot be changed; " RESUBMIT);
     if (!given.operands.count)
         status_usage(usage, "no job is named");
     return given.operands;
@@ -84,25 +80,14 @@ static struct words read_options(int argc, char **argv, struct control *control)
 static void fill_change(void)
 {
     const struct resource *walltime = &options.request.resources.item[RES_WALLTIME];
-    int mail = options.mail_events;
+    struct job_fields fields = job_fields_of(&options);
 
     /* To Slurm, 0 minutes is no limit at all. */
     if (walltime->text && !walltime->amount)
         command_die(STATUS_BAD_VALUE, "walltime: 0 leaves the job no time; to end it, use qdel");
-    change.name = (char *)options.request.name;
-    change.account = (char *)options.request.account;
-    change.mail_user = (char *)options_value(&options, 'M');
-    change.begin_time = options.begin;
-    if (options.depend.slurm)
-        change.dependency = (char *)parents_check(&options.depend);
-    if (options_value(&options, 'm'))
-        change.mail_type = (mail & MAIL_ON_BEGIN ? MAIL_JOB_BEGIN : 0) |
-                           (mail & MAIL_ON_END ? MAIL_JOB_END : 0) |
-                           (mail & MAIL_ON_FAILURE ? MAIL_JOB_FAIL : 0);
-    if (options_value(&options, 'p'))
-        change.nice = NICE_OFFSET + options.nice;
-    if (options_value(&options, 'r'))
-        change.requeue = strcasecmp(options_value(&options, 'r'), "y") == 0;
+    if (fields.dependency)
+        fields.dependency = parents_check(&options.depend);
+    job_fields_to_descriptor(&fields, descriptor_borrow, &change);
 }
 
 /* Naming a value that the job already has is no change. */
@@ -200,8 +185,8 @@ static int alter(const struct job_view *view, struct errmsg *err)
         notes.account = change.account;
         mine.account = NULL;
     }
-    if (options_value(&options, 'p'))
-        notes.priority = options_value(&options, 'p');
+    if (options_text(&options, OPT_PRIORITY))
+        notes.priority = options_text(&options, OPT_PRIORITY);
     if (job_update(view, mine, &notes, err) < 0)
         return -1;
     return mine.account ? confirm_account(view, err) : 0;

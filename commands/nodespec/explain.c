@@ -118,10 +118,10 @@ static struct row make_row(const struct explanation *explanation, const char *na
                         origin.kind == ORIGIN_DIRECTIVE ? script : policy, origin.line};
 }
 
-static struct row option_row(const struct explanation *explanation, const char *name, char letter,
-                             const char *value, const char *otherwise)
+static struct row option_row(const struct explanation *explanation, const char *name,
+                             enum option_id id, const char *value, const char *otherwise)
 {
-    const struct written_option *given = explanation->input.options.option[(int)letter];
+    const struct written_option *given = explanation->input.options.given[id];
 
     return given ? make_row(explanation, name, value, given->origin)
                  : (struct row){.name = name, .value = value, .origin = otherwise};
@@ -136,7 +136,7 @@ static struct row queue_row(const struct explanation *explanation)
                         (struct origin){ORIGIN_HOOK, decision->queue_line});
     if (decision->first_queue)
         return (struct row){.name = "queue", .value = decision->queue, .origin = "route"};
-    return option_row(explanation, "queue", 'q', decision->queue, "server default");
+    return option_row(explanation, "queue", OPT_QUEUE, decision->queue, "server default");
 }
 
 enum { MAX_ROWS = RES_COUNT + 8 };
@@ -152,11 +152,12 @@ static void fill_rows(const struct explanation *explanation, struct row rows[MAX
         {"qos", item[RES_QOS].text ? NULL : job->decision.qos},
         {"neednodes", job->decision.rules.properties}};
 
-    *rows++ = option_row(explanation, "name", 'N', job->request.name, "script name");
-    *rows++ =
-        option_row(explanation, "first_queue", 'q', job->decision.first_queue, "server default");
+    *rows++ = option_row(explanation, "name", OPT_NAME, job->request.name, "script name");
+    *rows++ = option_row(explanation, "first_queue", OPT_QUEUE, job->decision.first_queue,
+                         "server default");
     *rows++ = queue_row(explanation);
-    *rows++ = option_row(explanation, "account", explanation->input.options.option['A'] ? 'A' : 'P',
+    *rows++ = option_row(explanation, "account",
+                         explanation->input.options.given[OPT_ACCOUNT] ? OPT_ACCOUNT : OPT_PROJECT,
                          job->account, "queue default");
     for (size_t i = 0; i < ARRAY_SIZE(from_queue); i++)
         *rows++ = (struct row){from_queue[i][0], from_queue[i][1], "queue default", NULL, 0};

@@ -1,6 +1,7 @@
 #include "commands/nodespec/explain.h"
 
 #include "commands/common/command.h"
+#include "lib/options/job_fields.h"
 #include "lib/request/licences.h"
 #include "lib/util/text.h"
 
@@ -61,19 +62,22 @@ static void add_shared(struct builder *line, const struct resolution *job)
 static void add_whole_job(struct builder *line, const struct input *input,
                           const struct resolution *job)
 {
+    struct job_fields fields = job_fields_of(&input->options);
+    struct words options = {0};
     const char *licences;
     struct errmsg err;
     uint32_t gpus;
 
     if (licences_of(&command_pool, &job->request.resources, &licences, &gpus, &err) < 0)
         command_fail(&err);
-    add_text(line, "job-name", job->request.name);
+    fields.name = job->request.name;
+    fields.account = NULL; /* each component names it */
+    fields.hold |= job->decision.stopped;
+    if (job_fields_to_arguments(&fields, &command_pool, &options) < 0)
+        command_need(NULL);
+    for (size_t i = 0; i < options.count; i++)
+        add_word(line, "", options.item[i]);
     add_text(line, "licenses", licences);
-    add_text(line, "array", input->options.array.slurm);
-    add_text(line, "dependency", input->options.depend.slurm);
-    add_count(line, "nice", input->options.nice);
-    if (options_value(&input->options, 'h') || job->decision.stopped)
-        builder_printf(line, " --hold");
 }
 
 const char *explain_command(const struct input *input, const struct resolution *job)

@@ -99,7 +99,7 @@ static bool read_directives(struct checker *checker)
 /* Every variable is taken to have a value, as it may when the script is submitted. */
 static void check_output(struct checker *checker, char stream)
 {
-    const struct written_option *option = checker->options.option[(unsigned char)stream];
+    const struct written_option *option = checker->options.given[output_option(stream)];
     struct words variables = {0};
     const char *pattern;
     struct errmsg err;
@@ -161,7 +161,7 @@ static void check_resources(struct checker *checker)
 static void check_options(struct checker *checker)
 {
     const struct options *options = &checker->options;
-    const struct written_option *priority = options->option['p'];
+    const struct written_option *priority = options->given[OPT_PRIORITY];
 
     check_resources(checker);
     check_output(checker, 'o');
@@ -169,8 +169,8 @@ static void check_options(struct checker *checker)
     if (priority && strtol(priority->value, NULL, 10) > 0)
         add(checker, priority->origin.line, false,
             "a positive -p is recorded and has no effect; give your other jobs a negative one");
-    if (options->option['V'] && options->variables.count)
-        add(checker, options->option['v']->origin.line, false,
+    if (options->given[OPT_ALL_VARIABLES] && options->variables.count)
+        add(checker, options->given[OPT_VARIABLES]->origin.line, false,
             "-v now wins over -V for a variable that both give; check that its values are meant");
 }
 

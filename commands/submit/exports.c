@@ -89,7 +89,7 @@ struct words exports_all(const struct options *options, const struct places *pla
     char host[HOST_NAME_MAX + 1] = "";
 
     put(&entries, "LANG", "C");
-    if (options_value(options, 'V'))
+    if (options_text(options, OPT_ALL_VARIABLES))
         add_own(&entries);
     for (size_t i = 0; i < ARRAY_SIZE(origins); i++)
         put(&entries, command_printf("PBS_O_%s", origins[i]), getenv(origins[i]));

@@ -104,7 +104,7 @@ int interactive_run(const struct input *input, const struct places *places, stru
     client->program = "salloc";
     client->input = ends[0];
     client->on_line = on_line;
-    if (options_value(&input->options, 'X'))
+    if (options_text(&input->options, OPT_X11))
         command_add(&client->options, "--x11");
     command_add(&client->operands, "/bin/sh");
     command_add(&client->operands, "-c");

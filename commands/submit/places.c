@@ -66,22 +66,22 @@ static const char *keep(char *text)
     return kept;
 }
 
-static const char *find_folder(const struct options *options, char letter)
+static const char *find_folder(const struct options *options, enum option_id id)
 {
-    const char *path = map_path(command_printf("-%c", letter), options_value(options, letter));
+    const char *path = map_path(option_spelling(id), options_text(options, id));
 
     if (path && (!is_folder(path) || access(path, X_OK) < 0))
-        command_die(letter == 'w' ? STATUS_BAD_ARGUMENT : STATUS_USAGE,
-                    "-%c: %.200s is not a folder that you can enter; make it, or correct the path",
-                    letter, path);
+        command_die(id == OPT_WORK_FOLDER ? STATUS_BAD_ARGUMENT : STATUS_USAGE,
+                    "%s: %.200s is not a folder that you can enter; make it, or correct the path",
+                    option_spelling(id), path);
     return !path || *path == '/' ? path : command_need((void *)keep(realpath(path, NULL)));
 }
 
 void places_find(const struct options *options, struct places *places)
 {
-    const char *work = find_folder(options, 'w');
+    const char *work = find_folder(options, OPT_WORK_FOLDER);
 
-    places->start = find_folder(options, 'd');
+    places->start = find_folder(options, OPT_START_FOLDER);
     places->base = places->start ? places->start : keep(get_current_dir_name());
     if (!places->base)
         command_die(STATUS_FAILED, "cannot find the current folder: %s; change to one that exists",
@@ -142,7 +142,7 @@ const char *places_output(const struct options *options, const struct places *pl
         command_add(&known, variables->item[i]);
     context.variables = known.item;
     context.variable_count = known.count;
-    path = map_path(command_printf("-%c", stream), options_value(options, stream));
+    path = map_path(command_printf("-%c", stream), options_text(options, output_option(stream)));
     if (!(pattern = output_pattern(&command_pool, options, &context, stream, path, &err)))
         command_fail(&err);
     check_output(options, stream, pattern);

@@ -12,23 +12,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char usage[] =
-    "usage: qsub [OPTION...] [SCRIPT]\n"
-    "Submits SCRIPT, or the standard input, and prints the job's id. Each option can also stand\n"
-    "on a #PBS line above the script's first command; the command line wins.\n"
-    "\n"
-    "  -l NAME=VALUE,...  resources, such as nodes=1:master+4:compute:ppn=2,walltime=1:00:00\n"
-    "  -q QUEUE           -N NAME            -A ACCOUNT         -P PROJECT\n"
-    "  -o PATH            -e PATH            -j oe|eo|n         -k o|e|oe|n\n"
-    "  -v NAME[=VALUE],.. -V (all variables) -F ARGUMENTS       -S SHELL\n"
-    "  -d START_FOLDER    -w WORK_FOLDER     -C PREFIX          -z (print no id)\n"
-    "  -t 1-100%5         -J 1-9:2           -a [[[[CC]YY]MM]DD]hhmm[.SS]\n"
-    "  -h (hold)          -n (whole nodes)   -f (outlive nodes) -r y|n\n"
-    "  -m abe|n           -M ADDRESSES       -p PRIORITY        -u USER\n"
-    "  -I (interactive)   -x (run SCRIPT)    -X (forward X11)   -b SECONDS  -c none\n"
-    "  -W depend=afterok:ID  -W group_list=GROUP  -W umask=022  -W x=KEY:VALUE\n"
-    "\n"
-    "qsub(1) describes them all. nodespec explain shows what a job would get.\n";
+#define USAGE                                                                                      \
+    "usage: qsub [OPTION...] [SCRIPT]\n"                                                           \
+    "Submits SCRIPT, or the standard input, and prints the job's id. Each option can also stand\n" \
+    "on a #PBS line above the script's first command; the command line wins.\n"                    \
+    "\n%s\n"                                                                                       \
+    "qsub(1) describes them all. nodespec explain shows what a job would get.\n"
 
 static unsigned long job_number;
 
@@ -83,7 +72,7 @@ static int submit_batch(const struct input *input, const struct places *places,
         withdraw(client);
     client_pass_on(client);
     id.number = (uint32_t)job_number;
-    if (!options_value(options, 'z'))
+    if (!options_text(options, OPT_QUIET))
         puts(jobid_format(id, client->answer.server, text));
     return 0;
 }
@@ -95,7 +84,8 @@ int main(int argc, char **argv)
     struct places places;
     struct input input;
 
-    command_begin(argc, argv, usage);
+    command_begin(argc, argv,
+                  command_printf(USAGE, (char *)command_need(option_help(&command_pool, 0))));
     input_read(argc, argv, true, &input);
     user_check(&input.options);
     places_find(&input.options, &places);

@@ -96,10 +96,11 @@ static void add_places(struct job *job, const struct options *options, struct wo
                                         : command_printf("%s/%s", places.base, own[SBATCH_CHDIR]);
     else if (places.start)
         command_add(argv, command_printf("--chdir=%s", places.start));
-    if (!own[SBATCH_OUTPUT] && options_value(options, options->join == JOIN_TO_ERROR ? 'e' : 'o'))
+    if (!own[SBATCH_OUTPUT] &&
+        options->given[options->join == JOIN_TO_ERROR ? OPT_ERROR : OPT_OUTPUT])
         command_add(argv, command_printf("--output=%s",
                                          places_output(options, &places, &job->environment, 'o')));
-    if (!own[SBATCH_ERROR] && !joined && options_value(options, 'e'))
+    if (!own[SBATCH_ERROR] && !joined && options_text(options, OPT_ERROR))
         command_add(argv, command_printf("--error=%s",
                                          places_output(options, &places, &job->environment, 'e')));
 }

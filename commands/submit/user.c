@@ -36,11 +36,13 @@ static void check_self(char letter, const char *name)
 
 void user_check(struct options *options)
 {
-    char *users =
-             options_value(options, 'u') ? command_printf("%s", options_value(options, 'u')) : NULL,
+    char *users = options_text(options, OPT_USER)
+                      ? command_printf("%s", options_text(options, OPT_USER))
+                      : NULL,
          *entry;
-    char *project =
-        options_value(options, 'P') ? command_printf("%s", options_value(options, 'P')) : NULL;
+    char *project = options_text(options, OPT_PROJECT)
+                        ? command_printf("%s", options_text(options, OPT_PROJECT))
+                        : NULL;
 
     while ((entry = list_next(&users, ",")))
         check_self('u', list_next(&entry, "@"));
@@ -48,7 +50,7 @@ void user_check(struct options *options)
     if (!project || !getpwnam(entry = list_next(&project, ":")))
         return;
     check_self('P', entry);
-    if (!options_value(options, 'A'))
+    if (!options_text(options, OPT_ACCOUNT))
         options->request.account = NULL;
 }
 

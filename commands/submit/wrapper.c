@@ -133,7 +133,7 @@ const char *wrapper_interactive(const struct input *input, const struct places *
     char *path;
 
     begin(&lines, input, places);
-    if (!options_value(&input->options, 'x')) {
+    if (!options_text(&input->options, OPT_RUN_SCRIPT)) {
         add(&lines, "exec -a \"-${SHELL##*/}\" \"$SHELL\"\n");
         return command_need(builder_finish(&lines, &command_pool));
     }

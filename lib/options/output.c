@@ -67,7 +67,7 @@ static int add_variable(struct writer *writer, const char *name)
             "$%.80s has no value at submission; give it one with -v, or remove it from the path",
             name);
     add_text(&writer->pattern, value, strnlen(value, PATH_MAX));
-    if (array && writer->options->option['t'] && strcmp(name, "PBS_JOBNAME") == 0)
+    if (array && writer->options->given[OPT_ARRAY] && strcmp(name, "PBS_JOBNAME") == 0)
         builder_printf(&writer->pattern, "-%%a");
     return 0;
 }
@@ -158,7 +158,7 @@ static void add_file_name(struct writer *writer, char stream, bool kept)
 {
     const char *name = writer->context->name, *slash = strrchr(name, '/');
     struct builder *pattern = &writer->pattern;
-    bool array = writer->options->array.size, pro = writer->options->option['J'];
+    bool array = writer->options->array.size, pro = writer->options->given[OPT_PRO_ARRAY];
 
     name = slash ? slash + 1 : name;
     builder_add(pattern, "/", pattern->length && pattern->text[pattern->length - 1] != '/');
@@ -187,8 +187,8 @@ static int write_pattern(struct writer *writer, char stream, const char *path)
     if (kept || !path || names_folder(writer))
         add_file_name(writer, stream, kept);
     else if (options->array.size && strcmp(pattern->text, "/dev/null") != 0 &&
-             !(options->option['J'] && strstr(pattern->text, "%a")))
-        builder_printf(pattern, "%c%%a", options->option['J'] ? '.' : '-');
+             !(options->given[OPT_PRO_ARRAY] && strstr(pattern->text, "%a")))
+        builder_printf(pattern, "%c%%a", options->given[OPT_PRO_ARRAY] ? '.' : '-');
     if (pattern->length >= PATH_MAX - JOBID_TEXT_SIZE)
         return errmsg_set(writer->err, STATUS_USAGE,
                           "the path is over the limit of %d bytes; shorten it",
@@ -200,6 +200,11 @@ static int write_pattern(struct writer *writer, char stream, const char *path)
             "Slurm cannot write to a path with a backslash (%.200s); use '/' between folders",
             pattern->text);
     return 0;
+}
+
+enum option_id output_option(char stream)
+{
+    return stream == 'o' ? OPT_OUTPUT : OPT_ERROR;
 }
 
 char *output_pattern(struct pool *pool, const struct options *options,

@@ -17,6 +17,9 @@ struct output_context {
     bool (*is_folder)(const char *path); /* NULL where no file may be looked at */
 };
 
+/* The option that names the path of a stream, 'o' or 'e'. */
+enum option_id output_option(char stream);
+
 /* The pattern for one stream, 'o' or 'e', from its path, which is NULL for the default. Besides
  * Slurm's own marks it may hold two for output_complete(). Returns NULL and fills err on failure.
  */

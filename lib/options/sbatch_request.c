@@ -272,15 +272,21 @@ static int merge(const struct merger *merger, struct options *options)
 static int note_unused(struct pool *pool, const struct options *options, struct words *notices,
                        struct errmsg *err)
 {
-    for (const char *letter = "FkSuwz"; *letter; letter++)
-        if (options_value(options, *letter) &&
-            words_add(notices, pool,
-                      pool_printf(pool, "#PBS -%c has no effect under sbatch; qsub honours it",
-                                  *letter)) < 0)
-            return errmsg_nomem(err);
-    if (options_value(options, 'I') || options->request.attributes.text[ATTR_GROUP_LIST])
+    const struct written_option *refused = options_with_flag(options, OPTION_SBATCH_REFUSES);
+
+    if (refused)
         return errmsg_set(err, STATUS_USAGE, "sbatch cannot honour #PBS %s; submit with qsub",
-                          options_value(options, 'I') ? "-I" : "-W group_list");
+                          option_spelling(refused->id));
+    for (int id = 0; id < OPT_COUNT; id++) {
+        const char *notice;
+
+        if (!options->given[id] || !option_is(id, OPTION_SBATCH_IGNORES))
+            continue;
+        notice = pool_printf(pool, "#PBS %s has no effect under sbatch; qsub honours it",
+                             option_spelling(id));
+        if (words_add(notices, pool, notice) < 0)
+            return errmsg_nomem(err);
+    }
     return 0;
 }
 
@@ -304,7 +310,7 @@ int sbatch_request_read(struct pool *pool, const char *script, const struct sbat
     if (!own->value[SBATCH_IGNORE_PBS] &&
         written_from_script(pool, script, DIRECTIVE_PREFIX, &directives, err) < 0)
         return errmsg_prefix(err, "line %u", directives.fault_line);
-    if (nodespec && written_add(pool, &command, 'l', nodespec_as_list(pool, nodespec),
+    if (nodespec && written_add(pool, &command, OPT_RESOURCES, nodespec_as_list(pool, nodespec),
                                 (struct origin){ORIGIN_SBATCH, 0}, err) < 0)
         return -1;
     if (options_read(pool, &directives, &command, now, options, err) < 0)

@@ -2,19 +2,20 @@
 #ifndef NODESPEC_WRITTEN_H
 #define NODESPEC_WRITTEN_H
 
+#include "lib/options/table.h"
 #include "lib/request/resources.h"
 #include "lib/util/words.h"
 
 #define DIRECTIVE_PREFIX "#PBS"
 
 struct written_option {
-    char letter;
+    enum option_id id;
     const char *value; /* empty for an option that takes none */
     struct origin origin;
     struct written_option *next;
 };
 
-/* In the order written. Starts as {0}. */
+/* In the order written, with each attribute of -W as an option of its own. Starts as {0}. */
 struct written_options {
     struct written_option *first, *last;
     size_t count;
@@ -30,9 +31,9 @@ int written_from_command(struct pool *pool, const char *const *words, size_t cou
 int written_from_script(struct pool *pool, const char *script, const char *prefix,
                         struct written_options *written, struct errmsg *err);
 
-int written_add(struct pool *pool, struct written_options *written, char letter, const char *value,
-                struct origin origin, struct errmsg *err);
+int written_add(struct pool *pool, struct written_options *written, enum option_id id,
+                const char *value, struct origin origin, struct errmsg *err);
 /* The last value of an option, or NULL. */
-const char *written_find(const struct written_options *written, char letter);
+const char *written_find(const struct written_options *written, enum option_id id);
 
 #endif

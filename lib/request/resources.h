@@ -4,6 +4,8 @@
 
 #include "lib/util/json.h"
 
+enum { SLURM_FIELD_MAX_TEXT = 1024 }; /* of a job's account, licences, features and the like */
+
 /* In the order of display. */
 enum resource_id {
     RES_NODES,

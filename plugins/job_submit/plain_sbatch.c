@@ -3,6 +3,7 @@
 #include "lib/formats/exchange.h"
 #include "lib/options/output.h"
 #include "lib/options/sbatch_request.h"
+#include "lib/slurm/job_descriptor.h"
 #include "lib/util/text.h"
 #include "plugins/job_submit/descriptor.h"
 
@@ -87,10 +88,10 @@ static int redo_output(job_desc_msg_t *job, struct pool *pool, const struct opti
     };
     const char *pattern = own;
 
-    if (!options_value(options, stream))
+    if (!options_text(options, output_option(stream)))
         return 0;
     if (!own && !(pattern = output_pattern(pool, options, &context, stream,
-                                           options_value(options, stream), err)))
+                                           options_text(options, output_option(stream)), err)))
         return -1;
     descriptor_set(field, pattern);
     return 0;
@@ -109,48 +110,44 @@ static int redo_outputs(job_desc_msg_t *job, struct pool *pool, const struct opt
     return 0;
 }
 
-/* To sbatch a #PBS line wins over a #SBATCH line. */
-static void restore_own(job_desc_msg_t *job, const struct options *options, const char *const *own)
-{
-    const struct {
-        char **field;
-        const char *value;
-        bool overridden;
-    } fields[] = {
-        {&job->name, own[SBATCH_JOB_NAME], options_value(options, 'N')},
-        {&job->account, own[SBATCH_ACCOUNT], options_value(options, 'A')},
-        {&job->mail_user, own[SBATCH_MAIL_USER], options_value(options, 'M')},
-        {&job->dependency, own[SBATCH_DEPENDENCY] ? own[SBATCH_DEPENDENCY] : options->depend.slurm,
-         options->depend.slurm},
-        {&job->array_inx, options->array.slurm, true},
-    };
-
-    for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
-        if (fields[i].value && fields[i].overridden)
-            descriptor_set(fields[i].field, fields[i].value);
-}
-
-static void redo_scheduling(job_desc_msg_t *job, const struct options *options,
-                            const char *const *own)
+/* sbatch takes cput for the time limit, file for scratch space, and nice for its own nice value. */
+static void undo_misreadings(job_desc_msg_t *job, const struct options *options,
+                             const char *const *own)
 {
     const struct resource *item = options->request.resources.item;
-    const char *rerun = options_value(options, 'r');
 
-    /* sbatch takes cput for the time limit, file for scratch space, and nice and -p for its nice.
-     */
     if (item[RES_CPUT].text || item[RES_PCPUT].text)
         job->time_limit = NO_VAL;
     if (item[RES_FILE].text && !own[SBATCH_TMP])
         job->pn_min_tmp_disk = NO_VAL;
-    if ((item[RES_NICE].text || options_value(options, 'p')) && !own[SBATCH_NICE])
-        job->nice = NICE_OFFSET + options->nice;
-    if (options->begin && !own[SBATCH_BEGIN])
-        job->begin_time = options->begin;
-    if (rerun && job->requeue == NO_VAL16)
-        job->requeue = strchr("yY", *rerun) != NULL;
-    if (options->depend.slurm && !(job->bitflags & NO_KILL_INV_DEP))
-        job->bitflags |= KILL_INV_DEP;
+    if (item[RES_NICE].text && !own[SBATCH_NICE])
+        job->nice = NICE_OFFSET;
     job->pn_min_memory = NO_VAL64;
+}
+
+/* To sbatch a #PBS line wins over a #SBATCH line, so where both give a text, ours is put back. */
+static const char *own_over(const char *own, const char *directive)
+{
+    return own && directive ? own : directive;
+}
+
+static void set_fields(job_desc_msg_t *job, const struct options *options,
+                       const struct sbatch_options *own)
+{
+    struct job_fields written = job_fields_of(options), fields = written;
+
+    job_fields_yield(&fields, own);
+    /* These two already hold sbatch's value, where it has one. */
+    if (options->given[OPT_NAME])
+        fields.name = written.name;
+    if (options->given[OPT_ACCOUNT])
+        fields.account = written.account;
+    fields.array = written.array;
+    fields.mail_users = own_over(own->value[SBATCH_MAIL_USER], written.mail_users);
+    fields.dependency = own_over(own->value[SBATCH_DEPENDENCY], written.dependency);
+    job_fields_to_descriptor(&fields, descriptor_set, job);
+    if (written.dependency && !(job->bitflags & NO_KILL_INV_DEP))
+        job->bitflags |= KILL_INV_DEP;
 }
 
 static int redo_gres(job_desc_msg_t *job, struct pool *pool, const char *const *own,
@@ -190,12 +187,13 @@ int plain_sbatch_read(job_desc_msg_t *job, struct pool *pool, struct request *re
     if (options.depend.needs_elements)
         return errmsg_set(err, STATUS_USAGE,
                           "sbatch cannot honour afternotokarray; submit with qsub");
-    restore_own(job, &options, own.value);
-    redo_scheduling(job, &options, own.value);
+    undo_misreadings(job, &options, own.value);
+    set_fields(job, &options, &own);
     if (redo_outputs(job, pool, &options, own.value, err) < 0 ||
         redo_gres(job, pool, own.value, err) < 0)
         return -1;
-    if (options.variables.count && options_value(&options, 'V') && !own.value[SBATCH_EXPORT] &&
+    if (options.variables.count && options_text(&options, OPT_ALL_VARIABLES) &&
+        !own.value[SBATCH_EXPORT] &&
         words_add(notices, pool,
                   "#PBS -V has no effect beside -v under sbatch; add --export=ALL, or use qsub") <
             0)

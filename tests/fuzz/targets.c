@@ -62,7 +62,7 @@ static const char *run_values(const char *text)
     if (written_from_command(&pool, words.item, words.count, &command, &err) < 0 ||
         options_read(&pool, &(struct written_options){0}, &command, 0, &options, &err) < 0)
         return NULL;
-    path = options_value(&options, 'o');
+    path = options_text(&options, OPT_OUTPUT);
     if (path && path_is_windows(path) && !(path = pathmap_apply(&map, &pool, path, "ann", &err)))
         return NULL;
     path = output_pattern(

@@ -152,7 +152,8 @@ START_TEST(output_has_torques_name)
 
     assert_ok(
         read_options(pool_printf(&pool, "#PBS %s\ntrue\n", outputs[_i].directive), "", &options));
-    pattern = output_pattern(&pool, &options, &context, 'o', options_value(&options, 'o'), &err);
+    pattern =
+        output_pattern(&pool, &options, &context, 'o', options_text(&options, OPT_OUTPUT), &err);
     ck_assert_pstr_eq(pattern ? output_complete(&pool, pattern, "head", "batch") : NULL,
                       outputs[_i].pattern);
     if (outputs[_i].message)
