@@ -35,6 +35,8 @@ void queue_row_limits(const struct queue_summary *summary)
 {
     const struct queue *queue = &summary->queue;
     uint64_t running = count_of(&summary->tally, "RE"), waiting = count_of(&summary->tally, "TQHW");
+    const char *limit =
+        summary->max_running ? command_printf("%" PRIu64, summary->max_running) : "--";
 
     if (!table.begun)
         printf("\nserver: %s\n\n"
@@ -44,10 +46,10 @@ void queue_row_limits(const struct queue_summary *summary)
     table.begun = true;
     table.running += running;
     table.waiting += waiting;
-    printf("%-16s %6s %8s %8s %5s %3" PRIu64 " %3" PRIu64 " --   %c %c\n", queue->name,
+    printf("%-16s %6s %8s %8s %5s %3" PRIu64 " %3" PRIu64 " %2s   %c %c\n", queue->name,
            maximum(queue, RES_MEM, "--  "), maximum(queue, RES_CPUT, "--   "),
            maximum(queue, RES_WALLTIME, "--   "), maximum(queue, RES_NODECT, "-- "), running,
-           waiting, queue->enabled ? 'E' : 'D', queue->started ? 'R' : 'S');
+           waiting, limit, queue->enabled ? 'E' : 'D', queue->started ? 'R' : 'S');
 }
 
 void queue_row_totals(void)
@@ -66,8 +68,8 @@ void queue_row_counts(const struct queue_summary *summary)
              "----------------   ---   ----    --    --   ---   ---   ---   ---   ---   --- -   "
              "---");
     table.begun = true;
-    printf("%-16s %5d %6" PRIu64 " %5s %5s", queue->name, 0, summary->tally.total,
-           queue->enabled ? "yes" : "no", queue->started ? "yes" : "no");
+    printf("%-16s %5" PRIu64 " %6" PRIu64 " %5s %5s", queue->name, summary->max_running,
+           summary->tally.total, queue->enabled ? "yes" : "no", queue->started ? "yes" : "no");
     print_counts(&summary->tally, "QRHWTE");
     printf(" %c", queue->routing ? 'R' : 'E');
     print_counts(&summary->tally, "C");
@@ -78,8 +80,8 @@ void server_row(const struct queue_summary *summary)
 {
     printf("Server             Max   Tot   Que   Run   Hld   Wat   Trn   Ext   Com Status    \n"
            "----------------   ---   ---   ---   ---   ---   ---   ---   ---   --- ----------\n"
-           "%-16s %5d %5" PRIu64,
-           summary->queue.name, 0, summary->tally.total);
+           "%-16s %5" PRIu64 " %5" PRIu64,
+           summary->queue.name, summary->max_running, summary->tally.total);
     print_counts(&summary->tally, "QRHWTEC");
     puts(" Active    ");
 }

@@ -3,18 +3,7 @@
 #define NODESPEC_QUEUES_H
 
 #include "commands/jobs/status.h"
-
-#define TALLY_STATES "TQHWREC"
-
-/* Jobs in each of TALLY_STATES, and in all. Each element of an array counts. */
-struct tally {
-    uint64_t in_state[sizeof TALLY_STATES - 1], total;
-};
-
-struct queue_summary {
-    struct queue queue;
-    struct tally tally;
-};
+#include "lib/jobs/queue_report.h"
 
 /* Shows each named queue, or with no names all. Goes on past a failure, reporting it. Returns the
  * last failure's status, or 0. */

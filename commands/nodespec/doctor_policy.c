@@ -200,6 +200,7 @@ size_t doctor_check_queues(const struct policy *policy, const struct inventory *
 {
     struct queue_check check = {policy, inventory, NULL, policy_server_settings(policy), NULL};
     size_t most = 0, components;
+    struct words names = {0};
     struct queue queue;
     struct errmsg err;
 
@@ -208,14 +209,13 @@ size_t doctor_check_queues(const struct policy *policy, const struct inventory *
                       "qmgr -c 'set server default_queue = NAME'");
     else
         doctor_report(SEVERITY_OK, command_printf("the default queue is %s", queue.name), NULL);
-    for (size_t i = 0; (check.queue = policy_queue_at(policy, i)); i++) {
+    if (policy_queue_names(policy, inventory, &command_pool, &names) < 0)
+        command_need(NULL);
+    check.queue = &queue;
+    for (size_t i = 0; i < names.count; i++) {
+        if (policy_find_queue(policy, inventory, names.item[i], &queue, &err) < 0)
+            command_fail(&err);
         components = check_queue(&check);
-        most = MAX(most, components);
-    }
-    for (size_t i = 0; i < inventory->partition_count; i++) {
-        queue = queue_open(inventory->partitions[i].name);
-        check.queue = &queue;
-        components = policy_queue(policy, queue.name) ? 0 : check_queue(&check);
         most = MAX(most, components);
     }
     return most;

@@ -45,23 +45,20 @@ static void warn(const char *text)
         command_notice(text);
 }
 
-static const struct words *partitions(void)
+/* NULL if the controller does not answer: qmgr must work before Slurm is up. */
+static const struct inventory *inventory(void)
 {
-    static struct words names;
+    static struct inventory *loaded;
     static bool asked;
-    partition_info_msg_t *reply;
+    struct errmsg ignored;
 
     if (asked)
-        return &names;
+        return loaded;
     asked = true;
-    if (slurm_load_partitions(0, &reply, SHOW_ALL) != SLURM_SUCCESS) {
+    loaded = cluster_inventory(&ignored);
+    if (!loaded)
         warn("slurmctld does not answer, so its partitions do not count as queues");
-        return &names;
-    }
-    for (uint32_t i = 0; i < reply->record_count; i++)
-        command_add(&names, command_printf("%s", reply->partition_array[i].name));
-    slurm_free_partition_info_msg(reply);
-    return &names;
+    return loaded;
 }
 
 static bool exists_elsewhere(const char *name)
@@ -72,7 +69,9 @@ static bool exists_elsewhere(const char *name)
     bool in_lua = policy && policy_queue(policy, name);
 
     policy_destroy(policy);
-    return in_lua || words_has(partitions(), name);
+    if (in_lua)
+        return true;
+    return inventory() && inventory_partition(inventory(), name);
 }
 
 /* The policy as the store now gives it. A Lua file that is broken anyway must not stop qmgr. */
@@ -112,7 +111,7 @@ static int run_command(const struct qmgr_command *command, struct errmsg *err)
     if (!policy)
         return -1;
     result =
-        show_command(&(struct view){&batch.store, policy, partitions}, command, &batch.output, err);
+        show_command(&(struct view){&batch.store, policy, inventory}, command, &batch.output, err);
     policy_destroy(policy);
     return result;
 }
@@ -124,7 +123,7 @@ static int commit(struct errmsg *err)
 
     if (qmgr_finish(&batch.editor, err) < 0 || !(policy = current_policy(err)))
         return -1;
-    show_overridden(&(struct view){&batch.store, policy, partitions}, &batch.editor.notices);
+    show_overridden(&(struct view){&batch.store, policy, inventory}, &batch.editor.notices);
     policy_destroy(policy);
     if (!batch.dry_run &&
         file_replace(batch.folder, command_need(store_format(&batch.store)), err) < 0)

@@ -7,11 +7,11 @@
 #include "lib/util/builder.h"
 #include "lib/util/words.h"
 
-/* policy is made from store. partitions() gives their names, and is called only if need be. */
+/* policy is made from store. inventory() is called only if need be, and may give NULL. */
 struct view {
     const struct store *store;
     const struct policy *policy;
-    const struct words *(*partitions)(void);
+    const struct inventory *(*inventory)(void);
 };
 
 int show_command(const struct view *view, const struct qmgr_command *command, struct builder *out,

@@ -7,4 +7,5 @@ lib_libjobs_la_SOURCES = \
 	lib/jobs/job_report.c lib/jobs/job_report.h \
 	lib/jobs/job_view.c lib/jobs/job_view.h \
 	lib/jobs/nodes.c lib/jobs/nodes.h \
+	lib/jobs/queue_report.c lib/jobs/queue_report.h \
 	lib/jobs/report.c lib/jobs/report.h

@@ -7,7 +7,7 @@
 
 #include <time.h>
 
-enum { REPORT_MAX_FIELDS = 48 + 3 * RES_COUNT };
+enum { REPORT_MAX_FIELDS = 1200 }; /* qmgr keeps up to 1,024 settings of one queue */
 
 struct field {
     const char *name;

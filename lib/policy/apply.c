@@ -1,6 +1,7 @@
 /* apply.c: what the policy decides about one job. */
-#include "lib/policy/model.h"
+#include "lib/policy/policy.h"
 
+#include "lib/policy/lua/hook.h"
 #include "lib/util/text.h"
 
 #include <string.h>

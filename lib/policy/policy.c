@@ -1,19 +1,11 @@
-#include "lib/policy/model.h"
+#include "lib/policy/policy.h"
 
-#include "lib/policy/store.h"
+#include "lib/policy/lua/script.h"
+#include "lib/policy/model.h"
 #include "lib/util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static size_t queue_index(const struct policy *policy, const char *name)
-{
-    size_t i = 0;
-
-    while (i < policy->queue_count && strcmp(policy->queues[i]->name, name) != 0)
-        i++;
-    return i;
-}
 
 const struct queue *policy_queue_at(const struct policy *policy, size_t index)
 {
@@ -22,58 +14,7 @@ const struct queue *policy_queue_at(const struct policy *policy, size_t index)
 
 const struct queue *policy_queue(const struct policy *policy, const char *name)
 {
-    return policy_queue_at(policy, queue_index(policy, name));
-}
-
-static int make_room(struct policy *policy)
-{
-    size_t capacity = 2 * policy->queue_count + 8;
-    struct queue **queues;
-
-    if (policy->queue_count < policy->queue_capacity)
-        return 0;
-    queues = reallocarray(policy->queues, capacity, sizeof(struct queue *));
-    if (!queues)
-        return -1;
-    policy->queues = queues;
-    policy->queue_capacity = capacity;
-    return 0;
-}
-
-struct queue *model_queue(struct policy *policy, const char *name, struct errmsg *err)
-{
-    size_t index = queue_index(policy, name);
-    struct queue *queue;
-
-    if (index < policy->queue_count)
-        return policy->queues[index];
-    if (queue_check_new(name, policy->queue_count, err) < 0)
-        return NULL;
-    queue = pool_array(&policy->pool, 1, sizeof *queue);
-    name = pool_strdup(&policy->pool, name);
-    if (!queue || !name || make_room(policy) < 0) {
-        errmsg_nomem(err);
-        return NULL;
-    }
-    *queue = queue_open(name);
-    policy->queues[policy->queue_count++] = queue;
-    return queue;
-}
-
-const char *model_profile(const struct policy *policy, const char *name, struct errmsg *err)
-{
-    struct nearest nearest = {.word = name};
-
-    for (size_t i = policy->profiles.count; i-- > 0;)
-        if (strcmp(policy->profile_names.item[i], name) == 0)
-            return policy->profiles.item[i];
-    for (size_t i = 0; i < policy->profiles.count; i++)
-        nearest_offer(&nearest, policy->profile_names.item[i]);
-    errmsg_format(err, STATUS_BAD_VALUE,
-                  "workers: there is no profile %.80s%s; name one such as matlab, or one that "
-                  "the site's " POLICY_LUA_FILE " defines",
-                  name, nearest.hint);
-    return NULL;
+    return policy_queue_at(policy, model_queue_index(policy, name));
 }
 
 static int load_store(struct policy *policy, const struct store *store, struct errmsg *err)
@@ -89,14 +30,12 @@ static int load_store(struct policy *policy, const struct store *store, struct e
 
 static int load_queues(struct policy *policy, const char *text, struct errmsg *err)
 {
-    struct pool scratch = {0};
-    struct store store = {.pool = &scratch};
-    int result = store_parse(&store, text, err);
-
-    if (result == 0 && load_store(policy, &store, err) < 0)
-        result = errmsg_prefix(err, POLICY_QUEUES_FILE);
-    pool_release(&scratch);
-    return result;
+    policy->store.pool = &policy->pool;
+    if (store_parse(&policy->store, text, err) < 0)
+        return -1;
+    if (load_store(policy, &policy->store, err) < 0)
+        return errmsg_prefix(err, POLICY_QUEUES_FILE);
+    return 0;
 }
 
 enum { ROUTE_ON_PATH = POLICY_MAX_ROUTE + 1 };
@@ -121,7 +60,7 @@ static int measure_route(const struct policy *policy, size_t index, unsigned dep
         return 0;
     lengths[index] = ROUTE_ON_PATH;
     for (size_t i = 0; queue->routing && i < queue->route.count; i++) {
-        size_t next = queue_index(policy, queue->route.item[i]);
+        size_t next = model_queue_index(policy, queue->route.item[i]);
 
         if (next == policy->queue_count)
             continue;
@@ -249,6 +188,26 @@ const struct pathmap *policy_pathmap(const struct policy *policy)
 bool policy_needs_submitter(const struct policy *policy)
 {
     return policy->hook_count || policy->has_lists;
+}
+
+const struct store *policy_store(const struct policy *policy)
+{
+    return &policy->store;
+}
+
+int policy_queue_names(const struct policy *policy, const struct inventory *inventory,
+                       struct pool *pool, struct words *names)
+{
+    for (size_t i = 0; i < policy->queue_count; i++)
+        if (words_add(names, pool, policy->queues[i]->name) < 0)
+            return -1;
+    for (size_t i = 0; inventory && i < inventory->partition_count; i++) {
+        const char *name = inventory->partitions[i].name;
+
+        if (!policy_queue(policy, name) && words_add(names, pool, name) < 0)
+            return -1;
+    }
+    return 0;
 }
 
 static int unknown_queue(const struct policy *policy, const struct inventory *inventory,

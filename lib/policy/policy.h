@@ -2,6 +2,7 @@
 #ifndef NODESPEC_POLICY_H
 #define NODESPEC_POLICY_H
 
+#include "lib/policy/decision.h"
 #include "lib/policy/files.h"
 #include "lib/policy/queue.h"
 #include "lib/request/pathmap.h"
@@ -10,6 +11,7 @@
 enum { POLICY_MAX_ROUTE = 16 }; /* queues that one job can pass through */
 
 struct policy; /* threads may share one */
+struct store;
 
 /* Loads the two files of a folder; either may be missing. draft, unless NULL, is the path of a Lua
  * file to read in place of the folder's. Release the result with policy_destroy(), which accepts
@@ -36,6 +38,13 @@ const struct pathmap *policy_pathmap(const struct policy *policy);
 const struct queue *policy_queue_at(const struct policy *policy, size_t index);
 const struct queue *policy_queue(const struct policy *policy, const char *name); /* or NULL */
 const struct queue *policy_server_settings(const struct policy *policy);
+/* What qmgr was told, settings with no effect included. */
+const struct store *policy_store(const struct policy *policy);
+
+/* Adds the name of every queue: the policy's, then each partition that has no namesake among them.
+ * The names are borrowed. A NULL inventory leaves the partitions out. Fails if memory runs out. */
+int policy_queue_names(const struct policy *policy, const struct inventory *inventory,
+                       struct pool *pool, struct words *names);
 
 /* Finds a queue of the policy or a partition's; a NULL name asks for the default queue. The result
  * borrows from the policy and the inventory. */
@@ -44,21 +53,6 @@ int policy_find_queue(const struct policy *policy, const struct inventory *inven
 
 /* Whether policy_apply() reads the submitter. If not, the caller need not look anyone up. */
 bool policy_needs_submitter(const struct policy *policy);
-
-/* A string that the policy does not give is NULL. */
-struct decision {
-    const char *queue;       /* where the job stays */
-    const char *first_queue; /* where it was sent, if it was routed from there */
-    const struct partition *partition;
-    const char *qos, *account; /* the queue's, for a job that names none */
-    struct plan_rules rules;
-    bool stopped;           /* the queue is not started, so the job is held */
-    const char *workers;    /* the worker profile, as a JSON object */
-    struct words variables; /* NAME=value, for the job */
-    struct words notices;   /* for the user */
-    unsigned queue_line;    /* where a hook set the queue; 0 if none did */
-    bool hook_failed;       /* the refusal is a fault in the policy, so it belongs in the log */
-};
 
 /* Routing, defaults, the hook and limits, in that order. Completes request->resources and fills
  * decision. All that it adds lives in the pool, so the policy may go first; the partition is the

@@ -6,60 +6,25 @@
 #include <string.h>
 #include <strings.h>
 
-#define AT(member) .offset = offsetof(struct queue, member)
-#define IMPLIES(member) .implies = offsetof(struct queue, member)
-
-/* In the order of display. */
-static const struct queue_setting settings[] = {
-    {"server_name", "name", SCOPE_SERVER, SETTING_NAME, AT(name)},
-    {"default_queue", "default_queue", SCOPE_SERVER, SETTING_NAME, AT(default_queue)},
-    {"queue_type", NULL, SCOPE_QUEUE, SETTING_CHOICE, AT(routing), .words = {"Execution", "Route"}},
-    {"route_destinations", "route", SCOPE_QUEUE, SETTING_LIST, AT(route), IMPLIES(routing)},
-    {"from_route_only", "route_only", SCOPE_QUEUE, SETTING_FLAG, AT(route_only)},
-    {"partition", "partition", SCOPE_QUEUE, SETTING_NAME, AT(partition)},
-    {"qos", "qos", SCOPE_QUEUE, SETTING_NAME, AT(qos)},
-    {"account", "account", SCOPE_QUEUE, SETTING_NAME, AT(account)},
-    {"resources_default", "defaults", SCOPE_BOTH, SETTING_DEFAULTS, AT(defaults)},
-    {"resources_min", "min", SCOPE_BOTH, SETTING_LIMITS, AT(min)},
-    {"resources_max", "max", SCOPE_BOTH, SETTING_LIMITS, AT(max)},
-    {"acl_user_enable", NULL, SCOPE_BOTH, SETTING_FLAG, AT(users.enabled)},
-    {"acl_users", "users", SCOPE_BOTH, SETTING_LIST, AT(users.names), IMPLIES(users.enabled)},
-    {"acl_group_enable", NULL, SCOPE_BOTH, SETTING_FLAG, AT(groups.enabled)},
-    {"acl_groups", "groups", SCOPE_BOTH, SETTING_LIST, AT(groups.names), IMPLIES(groups.enabled)},
-    {"acl_logic_or", "users_or_groups", SCOPE_BOTH, SETTING_FLAG, AT(either_list)},
-    {"disallowed_types", "disallowed_types", SCOPE_QUEUE, SETTING_LIST, AT(disallowed)},
-    {"max_array_size", "max_array_size", SCOPE_BOTH, SETTING_NUMBER, AT(max_array_size)},
-    {"max_job_array_size", NULL, SCOPE_SERVER, SETTING_NUMBER, AT(max_array_size)},
-    {"max_queuable", NULL, SCOPE_QUEUE, SETTING_NUMBER, AT(max_queuable)},
-    {"max_user_queuable", NULL, SCOPE_BOTH, SETTING_NUMBER, AT(max_user_queuable)},
-    {"layout", "layout", SCOPE_QUEUE, SETTING_CHOICE, AT(rules.prefer_single),
-     .words = {"auto", "single"}},
-    {"place_nodes", "place_nodes", SCOPE_QUEUE, SETTING_CHOICE, AT(rules.pack_nodes),
-     .words = {"exact", "packed"}},
-    {"place_procs", "place_procs", SCOPE_QUEUE, SETTING_PROCS, AT(rules)},
-    {"enabled", "enabled", SCOPE_QUEUE, SETTING_FLAG, AT(enabled)},
-    {"started", "started", SCOPE_QUEUE, SETTING_FLAG, AT(started)},
-};
-
-const struct queue_setting *setting_at(size_t index)
-{
-    return index < ARRAY_SIZE(settings) ? &settings[index] : NULL;
-}
-
 bool setting_has_resources(const struct queue_setting *setting)
 {
     return setting->kind == SETTING_DEFAULTS || setting->kind == SETTING_LIMITS;
 }
 
+static bool has_name(const struct queue_setting *setting, const char *name)
+{
+    size_t length = strlen(setting->name);
+
+    if (strncasecmp(name, setting->name, length) != 0)
+        return false;
+    return name[length] == '\0' || (name[length] == '.' && setting_has_resources(setting));
+}
+
 const struct queue_setting *setting_find(enum scope scope, const char *name)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(settings); i++) {
-        size_t length = strlen(settings[i].name);
-
-        if (settings[i].scope & scope && strncasecmp(name, settings[i].name, length) == 0 &&
-            (!name[length] || (name[length] == '.' && setting_has_resources(&settings[i]))))
-            return &settings[i];
-    }
+    for (const struct queue_setting *row = setting_at(0); row; row = setting_after(row))
+        if ((row->scope & scope) && has_name(row, name))
+            return row;
     return NULL;
 }
 
@@ -78,22 +43,27 @@ bool *setting_implied_flag(const struct queue_setting *setting, struct queue *qu
     return setting->implies ? (bool *)((char *)queue + setting->implies) : NULL;
 }
 
-static int bad_value(const char *text, const char *wanted, struct errmsg *err)
+int setting_refuse(const char *text, const char *wanted, struct errmsg *err)
 {
     return errmsg_set(err, STATUS_BAD_VALUE, "\"%.80s\" is not %s", text, wanted);
 }
 
-static int parse_flag(const char *text, bool *flag, struct errmsg *err)
+static int parse_flag(const struct queue_setting *setting, const char *text, bool *flag,
+                      struct errmsg *err)
 {
-    static const char *const words[] = {"false", "true", "f", "t", "n", "y", "no", "yes", "0", "1"};
+    static const struct {
+        const char *word;
+        bool means;
+    } spellings[] = {{"true", true},   {"t", true},  {"yes", true}, {"y", true},  {"1", true},
+                     {"false", false}, {"f", false}, {"no", false}, {"n", false}, {"0", false}};
 
-    for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
-        if (strcasecmp(text, words[i]) == 0) {
-            *flag = i % 2;
+    for (size_t i = 0; i < ARRAY_SIZE(spellings); i++) {
+        if (strcasecmp(text, spellings[i].word) == 0) {
+            *flag = setting->negated ? !spellings[i].means : spellings[i].means;
             return 0;
         }
     }
-    return bad_value(text, "True or False", err);
+    return setting_refuse(text, "True or False", err);
 }
 
 /* Torque takes any start of a word, as in "queue_type = e". */
@@ -102,7 +72,7 @@ static int parse_choice(const char *const words[2], const char *text, bool *flag
 {
     for (size_t i = 0; *text && i < 2; i++) {
         if (strncasecmp(text, words[i], strlen(text)) == 0) {
-            *flag = i;
+            *flag = i == 1;
             return 0;
         }
     }
@@ -114,20 +84,34 @@ static int parse_number(const char *text, uint32_t *number, struct errmsg *err)
     uint64_t wide;
 
     if (!text_number(text, &wide) || wide > UINT32_MAX)
-        return bad_value(text, "a whole number from 0 to 4294967295", err);
+        return setting_refuse(text, "a whole number from 0 to 4294967295", err);
     *number = (uint32_t)wide;
     return 0;
 }
 
-static int parse_name(enum scope scope, struct pool *pool, const char *text, const char **name,
-                      struct errmsg *err)
+/* A copy of text that has passed the row's own check. On failure returns NULL and fills err. */
+static const char *checked_copy(const struct queue_setting *setting, struct pool *pool,
+                                const char *text, struct errmsg *err)
 {
-    /* The server's two names may come as queue@server and server:port. */
-    *name = pool_strndup(pool, text, strcspn(text, scope == SCOPE_SERVER ? "@:" : ""));
+    char *copy = pool_strdup(pool, text);
+
+    if (!copy) {
+        errmsg_nomem(err);
+        return NULL;
+    }
+    if (setting->check && setting->check(copy, err) < 0)
+        return NULL;
+    return copy;
+}
+
+static int parse_name(const struct queue_setting *setting, struct pool *pool, const char *text,
+                      const char **name, struct errmsg *err)
+{
+    *name = checked_copy(setting, pool, text, err);
     if (!*name)
-        return errmsg_nomem(err);
+        return -1;
     if (!text_is_name(*name))
-        return bad_value(text, "a name of letters, digits, '_', '-' and '.'", err);
+        return setting_refuse(text, "a name of letters, digits, '_', '-' and '.'", err);
     return 0;
 }
 
@@ -136,24 +120,14 @@ static int parse_procs(const char *text, struct plan_rules *rules, struct errmsg
     bool whole = strcasecmp(text, "whole") == 0;
     uint64_t each = 0;
 
-    if (!whole && strcasecmp(text, "any") != 0 &&
-        (!text_number(text, &each) || !each || each > SHAPE_MAX_CPUS))
-        return bad_value(text, "any, whole, or the number of slots on each node", err);
+    if (!whole && strcasecmp(text, "any") != 0) {
+        each = text_number_or_zero(text);
+        if (each == 0 || each > SHAPE_MAX_CPUS)
+            return setting_refuse(text, "any, whole, or the number of slots on each node", err);
+    }
     rules->procs_whole_nodes = whole;
     rules->procs_per_node = (uint32_t)each;
     return 0;
-}
-
-static int check_job_kind(const char *text, struct errmsg *err)
-{
-    static const char *const kinds[] = {"interactive",     "batch",        "job_array",
-                                        "rerunable",       "nonrerunable", "fault_tolerant",
-                                        "fault_intolerant"};
-
-    for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-        if (strcmp(text, kinds[i]) == 0)
-            return 0;
-    return bad_value(text, "interactive, batch or job_array", err);
 }
 
 static int parse_list(struct pool *pool, const struct value *value, struct words *list,
@@ -162,15 +136,13 @@ static int parse_list(struct pool *pool, const struct value *value, struct words
     *list = (struct words){0};
     for (size_t i = 0; i < value->items.count; i++) {
         const char *item = value->items.item[i];
-        /* Torque often writes a destination as queue@server. There is one server here. */
-        bool is_route = value->setting->offset == offsetof(struct queue, route);
 
         if (!*item || strpbrk(item, ",\"\r\n"))
-            return bad_value(item, "one name; list each name apart", err);
-        if (value->setting->offset == offsetof(struct queue, disallowed) &&
-            check_job_kind(item, err) < 0)
+            return setting_refuse(item, "one name; list each name apart", err);
+        item = checked_copy(value->setting, pool, item, err);
+        if (!item)
             return -1;
-        if (words_add(list, pool, pool_strndup(pool, item, strcspn(item, is_route ? "@" : ""))) < 0)
+        if (words_add(list, pool, item) < 0)
             return errmsg_nomem(err);
     }
     return 0;
@@ -202,13 +174,13 @@ static int parse_value(void *field, enum scope scope, struct pool *pool, const s
         return errmsg_set(err, STATUS_BAD_VALUE, "takes one value");
     switch (setting->kind) {
     case SETTING_FLAG:
-        return parse_flag(value->items.item[0], field, err);
+        return parse_flag(setting, value->items.item[0], field, err);
     case SETTING_CHOICE:
         return parse_choice(setting->words, value->items.item[0], field, err);
     case SETTING_NUMBER:
         return parse_number(value->items.item[0], field, err);
     case SETTING_NAME:
-        return parse_name(scope, pool, value->items.item[0], field, err);
+        return parse_name(setting, pool, value->items.item[0], field, err);
     case SETTING_PROCS:
         return parse_procs(value->items.item[0], field, err);
     default:
@@ -236,10 +208,10 @@ int setting_read(const struct queue *queue, struct pool *pool, struct value *val
         value->items = *(const struct words *)field;
         break;
     case SETTING_FLAG:
-        text = *(const bool *)field ? "True" : "False";
+        text = *(const bool *)field != value->setting->negated ? "True" : "False";
         break;
     case SETTING_CHOICE:
-        text = value->setting->words[*(const bool *)field];
+        text = value->setting->words[*(const bool *)field ? 1 : 0];
         break;
     case SETTING_NUMBER:
         number = *(const uint32_t *)field;
@@ -268,8 +240,8 @@ bool value_next(struct value *value, enum scope scope)
         value->resource++;
         return true;
     }
-    for (setting = setting ? setting + 1 : settings; setting < settings + ARRAY_SIZE(settings);
-         setting++) {
+    setting = setting ? setting_after(setting) : setting_at(0);
+    for (; setting; setting = setting_after(setting)) {
         if (setting->scope & scope) {
             *value = (struct value){.setting = setting};
             return true;
@@ -289,15 +261,15 @@ int value_differs(const struct queue *queue, const struct queue *base, struct po
                   struct value *value)
 {
     struct value other = *value;
-    size_t same = 0;
 
     if (setting_read(queue, pool, value) < 0 || setting_read(base, pool, &other) < 0)
         return -1;
     if (value->items.count != other.items.count)
-        return true;
-    while (same < other.items.count && strcmp(value->items.item[same], other.items.item[same]) == 0)
-        same++;
-    return same < other.items.count;
+        return 1;
+    for (size_t i = 0; i < other.items.count; i++)
+        if (strcmp(value->items.item[i], other.items.item[i]) != 0)
+            return 1;
+    return 0;
 }
 
 int queue_complete(struct queue *queue, struct pool *pool, struct errmsg *err)

@@ -26,9 +26,19 @@ struct queue_setting {
     size_t offset;        /* in struct queue */
     const char *words[2]; /* of a choice: for false and for true */
     size_t implies;       /* the offset of a flag that the Lua key turns on; 0 for none */
+    bool negated;         /* of a flag: its member holds the opposite, so it is True until set */
+    /* For a name, and for each item of a list: refuses it, or leaves it in its usual form. */
+    int (*check)(char *item, struct errmsg *err);
+    /* What qmgr says of an item that has less effect here than in Torque; NULL if it has all. */
+    const char *(*caveat)(const char *item);
 };
 
-const struct queue_setting *setting_at(size_t index); /* NULL past the last */
+/* The rows of setting_table.c. Both give NULL past the last. */
+const struct queue_setting *setting_at(size_t index);
+const struct queue_setting *setting_after(const struct queue_setting *setting);
+/* For a row's check: says that text is not what is wanted, and returns -1. */
+int setting_refuse(const char *text, const char *wanted, struct errmsg *err);
+
 /* Finds qmgr's name, in any letter case, up to any ".resource". NULL if there is none. */
 const struct queue_setting *setting_find(enum scope scope, const char *name);
 
@@ -54,7 +64,7 @@ int setting_read(const struct queue *queue, struct pool *pool, struct value *val
 bool value_next(struct value *value, enum scope scope);
 /* As qmgr writes it, such as resources_max.mem. NULL if memory runs out. */
 const char *value_name(struct pool *pool, const struct value *value);
-/* Reads the value from queue. Returns whether base has another, or -1 if memory runs out. */
+/* Reads the value from queue. Returns 1 if base has another, 0 if not, -1 if memory runs out. */
 int value_differs(const struct queue *queue, const struct queue *base, struct pool *pool,
                   struct value *value);
 

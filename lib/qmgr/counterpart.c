@@ -128,14 +128,6 @@ static const char *first_value(const struct section *section, const char *name)
     return entry ? entry->values.item[0] : NULL;
 }
 
-static bool names_other_kinds(const struct words *kinds)
-{
-    for (size_t i = 0; i < kinds->count; i++)
-        if (strstr(kinds->item[i], "rerunable") || text_after(kinds->item[i], "fault_"))
-            return true;
-    return false;
-}
-
 static bool is_dropped(const struct section *section, enum resource_id id)
 {
     struct pool scratch = {0};
@@ -153,13 +145,12 @@ static const char *shortfall(const struct section *section, const struct value *
 {
     const char *nodes = first_value(section, "resources_default.nodes");
 
-    if (value->setting->offset == offsetof(struct queue, disallowed))
-        return names_other_kinds(&value->items) ? "only interactive, batch and job_array count here"
-                                                : NULL;
-    for (size_t i = 0;
-         value->setting->offset == offsetof(struct queue, route) && i < value->items.count; i++)
-        if (strchr(value->items.item[i], '@'))
-            return "@server has no effect here: jobs go to this cluster's queue of that name";
+    for (size_t i = 0; value->setting->caveat && i < value->items.count; i++) {
+        const char *caveat = value->setting->caveat(value->items.item[i]);
+
+        if (caveat)
+            return caveat;
+    }
     if (value->setting->kind != SETTING_DEFAULTS)
         return NULL;
     if (text_equal(first_value(section, "queue_type"), "Route"))

@@ -121,3 +121,16 @@ PartitionName=fat Nodes=f1 AllowGroups=alice,root"
     dump | root qmgr -z
     assert_equal "$(decisions)" "$imported"
 }
+
+@test "qstat shows every setting that qmgr lists" {
+    root qmgr -z -c 'set queue batch max_array_size = 50, resources_min.mem = 1gb, max_running = 7'
+    root qmgr -z -c 'set queue batch acl_logic_or = True, resources_min.walltime = 60'
+    root qmgr -z -c 'set server max_user_queuable = 9, mail_from = adm, total_jobs = 99'
+    write_policy <<< 'queue "batch" { layout = "single" } server { users = { "alice", "bob" } }'
+    unshown() { grep ' = ' | tr -d '\t' | grep -vxFf <(alice qstat "$@" | cut -c 5-); }
+    assert_equal "$(alice qmgr -c 'list queue batch' | unshown -Qf batch)" ''
+    assert_equal "$(alice qmgr -c 'list server' | unshown -Bf)" 'total_jobs = 99'
+    assert_match "$(alice qstat -Qf batch)" 'max_array_size = 50.*layout = single'
+    assert_match "$(alice qstat -Qx batch)" '<resources_min><mem>1gb</mem><walltime>'
+    assert_match "$(alice qstat -Q batch)" $'\nbatch +7 '
+}

@@ -1,5 +1,5 @@
 /* hook.c: the job as a hook sees it. lua/nodespec.meta.lua declares it. */
-#include "lib/policy/model.h"
+#include "lib/policy/lua/hook.h"
 
 #include "lib/formats/environment.h"
 #include "lib/request/units.h"

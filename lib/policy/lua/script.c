@@ -1,7 +1,9 @@
 /* script.c: what a Lua policy calls while it loads. lua/nodespec.meta.lua declares it. */
-#include "lib/policy/model.h"
+#include "lib/policy/lua/script.h"
 
 #include "lib/formats/profile.h"
+#include "lib/policy/files.h"
+#include "lib/policy/lua/hook.h"
 #include "lib/policy/setting.h"
 #include "lib/util/text.h"
 
