@@ -94,7 +94,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 DefMemPerCPU=100
 # Only backfill starts heterogeneous jobs, and by default it runs twice a minute.
-SchedulerParameters=bf_interval=1,batch_sched_delay=0,sched_min_interval=0
+SchedulerParameters=bf_interval=1,batch_sched_delay=0,sched_min_interval=0,bf_hetjob_prio=min,bf_continue,bf_max_time=30
 KillWait=2
 ReturnToService=2
 MaxJobCount=200000

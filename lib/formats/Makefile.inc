@@ -5,5 +5,6 @@ lib_libformats_la_SOURCES = \
 	lib/formats/environment.c lib/formats/environment.h \
 	lib/formats/exchange.c lib/formats/exchange.h \
 	lib/formats/notes.c lib/formats/notes.h \
+	lib/formats/own_exclusions.c lib/formats/own_exclusions.h \
 	lib/formats/profile.c lib/formats/profile.h \
 	lib/formats/record.c lib/formats/record.h

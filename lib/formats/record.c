@@ -48,6 +48,15 @@ static void put_order(const struct record *record, struct json_work *work, json_
     }
 }
 
+static void put_tending(const struct tending *tending, struct json_work *work, json_object *root)
+{
+    json_put_number(work, root, "divides_exclusions", tending->divides_exclusions);
+    json_put_number(work, root, "gate", (uint64_t)tending->gate);
+    json_put_number(work, root, "parked_at", (uint64_t)tending->parked_at);
+    json_put_string(work, root, "limit", tending->limit);
+    json_put_string(work, root, "counts", tending->counts);
+}
+
 static char *encode(const struct record *record, struct pool *pool)
 {
     struct json_work work = {.pool = pool};
@@ -78,6 +87,7 @@ static char *encode(const struct record *record, struct pool *pool)
     json_put_number(&work, root, "takes_account", record->takes_account);
     json_put_string(&work, root, "undo", record->undo);
     json_put_string(&work, root, "met", record->met);
+    put_tending(&record->tending, &work, root);
     change_verdict_to_json(&record->verdict, &work, root);
     return json_finish(&work, root);
 }
@@ -146,6 +156,21 @@ char *record_for_comment(const struct record *record, const char *comment, struc
     return checked(text, SIZE_MAX, err);
 }
 
+char *record_replace(const struct record *record, const char *comment, struct pool *pool,
+                     struct errmsg *err)
+{
+    const char *old = record_in_comment(comment);
+    size_t kept = old ? (size_t)(old - comment) - strlen(COMMENT_TAG) : 0;
+
+    if (!old)
+        return record_for_comment(record, comment, pool, err);
+    /* record_for_comment() puts the blank back. */
+    if (kept && comment[kept - 1] == ' ')
+        kept--;
+    comment = pool_strndup(pool, comment, kept);
+    return comment ? record_for_comment(record, comment, pool, err) : checked(NULL, 0, err);
+}
+
 const char *record_in_comment(const char *comment)
 {
     const char *found = NULL;
@@ -211,6 +236,17 @@ static void get_order(struct record *record, struct json_work *work, json_object
     }
 }
 
+static struct tending get_tending(struct json_work *work, json_object *root)
+{
+    return (struct tending){
+        .divides_exclusions = json_get_number(work, root, "divides_exclusions", 1),
+        .gate = (time_t)json_get_number(work, root, "gate", INT64_MAX),
+        .parked_at = (time_t)json_get_number(work, root, "parked_at", INT64_MAX),
+        .limit = json_get_string(work, root, "limit"),
+        .counts = json_get_string(work, root, "counts"),
+    };
+}
+
 static int read_head(struct pool *pool, json_object *root, struct record *record,
                      struct errmsg *err)
 {
@@ -247,6 +283,7 @@ static int read_rest(struct pool *pool, json_object *root, struct record *record
     attributes_from_json(&record->attributes, &work, root);
     get_extents(record, &work, root);
     get_order(record, &work, root);
+    record->tending = get_tending(&work, root);
     record->shares_cores = json_get_number(&work, root, "shares_cores", 1);
     record->replanned = json_get_number(&work, root, "replanned", 1);
     record->takes_account = json_get_number(&work, root, "takes_account", 1);

@@ -7,6 +7,8 @@
 #include "lib/formats/change.h"
 #include "lib/plan/plan.h"
 
+#include <time.h>
+
 /* The job's variable that holds the record for the SPANK plugin. */
 #define RECORD_VARIABLE "NODESPEC_RECORD"
 
@@ -14,6 +16,15 @@ enum {
     RECORD_VERSION = 1,
     RECORD_MAX_TEXT = 130000,   /* Linux takes no variable past 128 KiB */
     RECORD_MAX_COMMENT = 60000, /* slurmdbd keeps 64 KiB of admin_comment */
+};
+
+/* What the background pass keeps while it tends a waiting job of unlike parts. */
+struct tending {
+    bool divides_exclusions; /* as own_exclusions.h says; release 0.1 mixed ours with the owner's */
+    time_t gate;        /* a begin time that is ours: it lets the pass match the job before Slurm */
+    time_t parked_at;   /* since then it is kept from reserving nodes; 0 if it is not */
+    const char *limit;  /* why it is parked: Slurm's name for the reason */
+    const char *counts; /* its counted features, while the pass has put plain ones in their place */
 };
 
 struct record {
@@ -38,6 +49,7 @@ struct record {
     bool takes_account;  /* it named no account, and has yet to reach the queue that gives one */
     const char *undo;    /* as job_settings_encode() writes it */
     const char *met;     /* the jobs and elements that count towards its dependency so far */
+    struct tending tending;
     struct change_verdict verdict; /* on the last change that was asked for */
 };
 
@@ -47,6 +59,9 @@ char *record_for_node(const struct record *record, struct pool *pool, struct err
  * RECORD_MAX_COMMENT loses its order, and its list of nodes is cut. */
 char *record_for_comment(const struct record *record, const char *comment, struct pool *pool,
                          struct errmsg *err);
+/* The same, in place of the record that comment holds. */
+char *record_replace(const struct record *record, const char *comment, struct pool *pool,
+                     struct errmsg *err);
 
 /* Where the record starts in an admin_comment, which may be NULL. NULL if it has none. */
 const char *record_in_comment(const char *comment);

@@ -3,6 +3,7 @@ lib_libplan_la_SOURCES = \
 	lib/plan/counted.c \
 	lib/plan/exclusions.c \
 	lib/plan/fit.c \
+	lib/plan/flow.c lib/plan/flow.h \
 	lib/plan/groups.c \
 	lib/plan/inventory.c lib/plan/inventory.h \
 	lib/plan/matching.c \

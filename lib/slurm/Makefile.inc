@@ -3,6 +3,7 @@ lib_libslurmio_la_SOURCES = \
 	lib/slurm/cluster.c lib/slurm/cluster.h \
 	lib/slurm/compat.h \
 	lib/slurm/compat_jobs.h \
+	lib/slurm/controllers.c lib/slurm/controllers.h \
 	lib/slurm/error.c lib/slurm/error.h \
 	lib/slurm/hostlist.c lib/slurm/hostlist.h \
 	lib/slurm/job_descriptor.c lib/slurm/job_descriptor.h \

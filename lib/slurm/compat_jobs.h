@@ -15,6 +15,16 @@ char *slurm_bit_fmt_full(bitstr_t *bits); /* release with slurm_xfree() */
 #endif
 const char *slurm_job_reason_string(enum job_state_reason reason);
 
+/* Says by its number which job a change is for. */
+static inline void compat_address_job(job_desc_msg_t *change, uint32_t number)
+{
+#if SLURM_SINCE(25, 11)
+    change->step_id.job_id = number;
+#else
+    change->job_id = number;
+#endif
+}
+
 /* How job_resources_t starts, in every release from 22.05 to 26.05. Since 24.11 no public call
  * gives a job's CPUs on each node. */
 struct job_resources_start {

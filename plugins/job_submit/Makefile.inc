@@ -1,16 +1,19 @@
 plugin_LTLIBRARIES += plugins/job_submit_nodespec.la
 plugins_job_submit_nodespec_la_SOURCES = \
 	plugins/job_submit/descriptor.c plugins/job_submit/descriptor.h \
+	plugins/job_submit/gate.c plugins/job_submit/gate.h \
 	plugins/job_submit/job_submit.c \
 	plugins/job_submit/native.c plugins/job_submit/native.h \
 	plugins/job_submit/plain_sbatch.c plugins/job_submit/plain_sbatch.h \
 	plugins/job_submit/submission.c plugins/job_submit/submission.h \
-	plugins/job_submit/background/resume.c \
+	plugins/job_submit/background/duties.h \
+	plugins/job_submit/background/pass.c plugins/job_submit/background/pass.h \
+	plugins/job_submit/background/release.c \
+	plugins/job_submit/background/round.c plugins/job_submit/background/round.h \
 	plugins/job_submit/background/site.c plugins/job_submit/background/site.h \
 	plugins/job_submit/background/snapshot.c plugins/job_submit/background/snapshot.h \
 	plugins/job_submit/background/thread.c plugins/job_submit/background/thread.h \
-	plugins/job_submit/background/threads.h \
-	plugins/job_submit/background/users.c
+	plugins/job_submit/background/users.c plugins/job_submit/background/users.h
 plugins_job_submit_nodespec_la_LIBADD = $(CONTROLLER_LIBS)
 
 # Slurm's symbols come from the daemon that loads a plugin, so neither plugin links libslurm.

@@ -1,6 +1,7 @@
 #include "plugins/job_submit/descriptor.h"
 
 #include "lib/formats/environment.h"
+#include "lib/formats/own_exclusions.h"
 #include "lib/util/text.h"
 
 #include <stdio.h>
@@ -147,6 +148,19 @@ bool descriptor_has_geometry(const job_desc_msg_t *job, const struct geometry *g
            (!geometry->cpus_per_task || job->cpus_per_task == geometry->cpus_per_task);
 }
 
+static void exclude(job_desc_msg_t *job, const char *planners)
+{
+    struct pool pool = {0};
+    const char *both = exclusions_join(&pool, job->exc_nodes, planners);
+
+    /* Out of memory, the planner's pass for the owner's: that narrows the job, but is safe. */
+    if (both && *both)
+        descriptor_set(&job->exc_nodes, both);
+    else if (!both && planners)
+        descriptor_append(&job->exc_nodes, ',', planners);
+    pool_release(&pool);
+}
+
 void descriptor_shape(job_desc_msg_t *job, const struct component *component, enum sharing sharing)
 {
     const struct geometry *geometry = &component->geometry;
@@ -168,8 +182,7 @@ void descriptor_shape(job_desc_msg_t *job, const struct component *component, en
     descriptor_set(&job->features, component->features);
     descriptor_set(&job->batch_features, component->batch_features);
     descriptor_set(&job->req_nodes, component->hosts);
-    if (component->excluded)
-        descriptor_append(&job->exc_nodes, ',', component->excluded);
+    exclude(job, component->excluded);
     if (extent->gpus) {
         snprintf(gpus, sizeof gpus, GRES_PREFIX "gpu:%u", extent->gpus);
         descriptor_set(extent->floating ? &job->tres_per_task : &job->tres_per_node, gpus);

@@ -1,6 +1,8 @@
 /* job_submit.c: Slurm's entry points. Tells our jobs from native ones, and words the replies. */
+#include "lib/formats/own_exclusions.h"
 #include "lib/options/sbatch_request.h"
 #include "lib/slurm/cluster.h"
+#include "plugins/job_submit/background/pass.h"
 #include "plugins/job_submit/background/site.h"
 #include "plugins/job_submit/background/snapshot.h"
 #include "plugins/job_submit/descriptor.h"
@@ -44,8 +46,8 @@ int init(void)
     int result = SLURM_SUCCESS;
 
     pthread_once(&key_once, create_key);
-    if (folder && !key_error && snapshot_start() == 0) {
-        site_start(folder);
+    if (folder && !key_error && snapshot_start() == 0 && pass_start() == 0) {
+        site_start(folder, pass_wake);
     } else {
         slurm_error("%s: cannot start: out of memory or threads", plugin_type);
         result = SLURM_ERROR;
@@ -205,10 +207,21 @@ int job_submit(job_desc_msg_t *job, uint32_t submit_uid, char **message)
     return submit_native(job, message);
 }
 
-/* It is shown only the changed fields, so it cannot tell our jobs from others; the SPANK plugin
- * checks the shape when the job starts. It reads none of the arguments, which differ by release. */
-int job_modify(void)
+/* Whether an update can change where or when a waiting job runs, and is not the pass's own. */
+static bool concerns_the_pass(const job_desc_msg_t *change)
 {
+    if (change->admin_comment || *exclusions_of_ours(change->exc_nodes))
+        return false;
+    return change->priority != NO_VAL || change->exc_nodes || change->features ||
+           change->partition || change->dependency;
+}
+
+/* It is shown only the changed fields, so it cannot tell our jobs from others; the SPANK plugin
+ * checks the shape when the job starts. The arguments after the first differ by release. */
+int job_modify(job_desc_msg_t *change)
+{
+    if (concerns_the_pass(change))
+        pass_wake();
     /* With no accounting, Slurm 24.11 next fails a change of partition with whatever errno holds.
      */
     errno = 0;

@@ -8,6 +8,7 @@
 #include "plugins/job_submit/background/site.h"
 #include "plugins/job_submit/background/snapshot.h"
 #include "plugins/job_submit/descriptor.h"
+#include "plugins/job_submit/gate.h"
 
 #include <slurm/spank.h>
 #include <stddef.h>
@@ -148,6 +149,7 @@ static int accept_job(struct submission *submission, job_desc_msg_t *job, struct
     const char *record;
 
     shape_next(submission, job);
+    gate_new_job(job, &resolution->plan, &resolution->record);
     if (describe_job(submission, job, err) < 0 ||
         !(record = descriptor_attach_record(job, &resolution->record, pool, err)) ||
         (resolution->plan.count > 1 && remember_leader(submission, job, err) < 0))

@@ -2,7 +2,7 @@
 
 #include "lib/slurm/compat.h"
 #include "plugins/job_submit/background/thread.h"
-#include "plugins/job_submit/background/threads.h"
+#include "plugins/job_submit/background/users.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -26,6 +26,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct loaded_policy *newest;
 static struct errmsg fault; /* why the last load failed; its status is 0 if it did not */
 static char site_folder[PATH_MAX];
+static void (*on_queue_started)(void);
 
 /* What a look at the two files shows. Any change to one changes its ctime. */
 struct look {
@@ -135,7 +136,7 @@ static void free_old_policies(void)
 
     while ((loaded = take_unread_policy())) {
         if (has_stopped_queue(loaded->policy))
-            site_ask_to_resume();
+            on_queue_started();
         policy_destroy(loaded->policy);
         free(loaded);
     }
@@ -162,7 +163,7 @@ static void *watch(void *first_look)
     return NULL;
 }
 
-void site_start(const char *folder)
+void site_start(const char *folder, void (*queue_may_have_started)(void))
 {
     static struct look first_look;
     static bool started;
@@ -170,11 +171,11 @@ void site_start(const char *folder)
     if (__atomic_exchange_n(&started, true, __ATOMIC_SEQ_CST))
         return;
     snprintf(site_folder, sizeof site_folder, "%s", folder);
+    on_queue_started = queue_may_have_started;
     first_look = look_at_files();
     load(NULL, false);
     thread_start(watch, &first_look, "follow the policy");
     thread_start(site_look_up_users, NULL, "look up users");
-    thread_start(site_resume_jobs, NULL, "release the jobs of started queues");
 }
 
 struct policy *site_acquire(struct errmsg *err)

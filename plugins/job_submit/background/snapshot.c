@@ -7,29 +7,18 @@
 #include <slurm/spank.h>
 #include <stdlib.h>
 #include <sys/param.h>
-#include <time.h>
-
-#define SECOND UINT64_C(1000000)
 
 /* Pauses are multiples of the time that a snapshot takes, so a large cluster is asked less often:
  * the thread takes a tenth of the time at most, and a five-hundredth when nobody asks. */
 enum { ASKED_PAUSE = 10, ROUTINE_PAUSE = 500 };
-#define ROUTINE_MIN (2 * SECOND)
-#define ROUTINE_MAX (30 * SECOND)
-#define RETRY_PAUSE (SECOND / 2)
+#define ROUTINE_MIN (2 * THREAD_SECOND)
+#define ROUTINE_MAX (30 * THREAD_SECOND)
+#define RETRY_PAUSE (THREAD_SECOND / 2)
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t wake;
 static struct snapshot *current;
 static bool started, paused, wanted;
-
-static uint64_t now(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec / 1000;
-}
 
 struct snapshot *snapshot_acquire(void)
 {
@@ -59,7 +48,7 @@ void snapshot_release(struct snapshot *snapshot)
 
 uint64_t snapshot_refresh(void)
 {
-    uint64_t since = now();
+    uint64_t since = thread_clock();
 
     pthread_mutex_lock(&lock);
     wanted = true;
@@ -71,25 +60,23 @@ uint64_t snapshot_refresh(void)
 static uint64_t asked_pause(uint64_t duration)
 {
     /* The first is slow only because the controller is not listening yet. */
-    return MIN(ASKED_PAUSE * duration, duration > SECOND / 2 ? duration : ROUTINE_MAX);
+    return MIN(ASKED_PAUSE * duration, duration > THREAD_SECOND / 2 ? duration : ROUTINE_MAX);
 }
 
 bool snapshot_is_fresh(const struct snapshot *snapshot, uint64_t since, uint64_t slack)
 {
     return (since && snapshot->begun >= since) ||
-           (slack &&
-            now() - snapshot->ended < MAX(slack, asked_pause(snapshot->ended - snapshot->begun)));
+           (slack && thread_clock() - snapshot->ended <
+                         MAX(slack, asked_pause(snapshot->ended - snapshot->begun)));
 }
 
 static void rest(uint64_t earliest, uint64_t latest)
 {
     pthread_mutex_lock(&lock);
-    while (paused || now() < (wanted ? earliest : latest)) {
-        uint64_t until = paused ? now() + ROUTINE_MAX : wanted ? earliest : latest;
+    while (paused || thread_clock() < (wanted ? earliest : latest)) {
+        uint64_t until = wanted ? earliest : latest;
 
-        pthread_cond_timedwait(
-            &wake, &lock,
-            &(struct timespec){(time_t)(until / SECOND), (long)(until % SECOND * 1000)});
+        thread_wait_until(&wake, &lock, paused ? thread_clock() + ROUTINE_MAX : until);
     }
     wanted = false;
     pthread_mutex_unlock(&lock);
@@ -102,9 +89,9 @@ static int take(struct errmsg *err)
     if (!snapshot)
         return errmsg_nomem(err);
     snapshot->holders = 1;
-    snapshot->begun = now();
+    snapshot->begun = thread_clock();
     snapshot->inventory = cluster_inventory(err);
-    snapshot->ended = now();
+    snapshot->ended = thread_clock();
     if (!snapshot->inventory) {
         snapshot_release(snapshot);
         return -1;
@@ -122,14 +109,14 @@ static void *follow(void *unused)
     bool failing = false;
 
     for (unsigned round = 0;; round++) {
-        uint64_t begun = now(), ended, duration;
+        uint64_t begun = thread_clock(), ended, duration;
         struct errmsg err;
         bool failed = take(&err) < 0;
 
         if (failed && !failing)
             slurm_error("job_submit/nodespec: %s", err.text);
         failing = failed;
-        ended = now();
+        ended = thread_clock();
         duration = round ? ended - begun : 0;
         if (failed)
             rest(ended + RETRY_PAUSE, ended + ROUTINE_MIN);
@@ -142,12 +129,7 @@ static void *follow(void *unused)
 
 static int start_thread(void)
 {
-    pthread_condattr_t monotonic;
-
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&wake, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    thread_init_condition(&wake);
     return thread_start(follow, NULL, "follow the nodes");
 }
 

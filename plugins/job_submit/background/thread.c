@@ -2,10 +2,35 @@
 
 #include "lib/slurm/compat.h"
 
-#include <pthread.h>
 #include <signal.h>
 #include <slurm/spank.h>
 #include <string.h>
+#include <time.h>
+
+uint64_t thread_clock(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * THREAD_SECOND + (uint64_t)now.tv_nsec / 1000;
+}
+
+void thread_init_condition(pthread_cond_t *condition)
+{
+    pthread_condattr_t monotonic;
+
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+}
+
+void thread_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, uint64_t time)
+{
+    struct timespec until = {(time_t)(time / THREAD_SECOND), (long)(time % THREAD_SECOND * 1000)};
+
+    pthread_cond_timedwait(condition, lock, &until);
+}
 
 int thread_start(void *(*function)(void *), void *argument, const char *purpose)
 {

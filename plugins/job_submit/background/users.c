@@ -2,7 +2,7 @@
 #include "plugins/job_submit/background/site.h"
 
 #include "lib/policy/submitter.h"
-#include "plugins/job_submit/background/threads.h"
+#include "plugins/job_submit/background/users.h"
 
 #include <pthread.h>
 #include <time.h>

@@ -1,0 +1,15 @@
+/* own_exclusions.h: a job's list of excluded nodes holds its owner's, then two commas, then ours.
+ * Slurm keeps the text as it is and skips the empty name. So the two stay apart through any
+ * restart, and a list that the owner sets with scontrol is all the owner's. */
+#ifndef NODESPEC_OWN_EXCLUSIONS_H
+#define NODESPEC_OWN_EXCLUSIONS_H
+
+#include "lib/util/pool.h"
+
+/* Each takes NULL for an empty list, and gives "" for one. A result in the pool is NULL if memory
+ * runs out. */
+char *exclusions_of_owner(struct pool *pool, const char *list);
+const char *exclusions_of_ours(const char *list);
+char *exclusions_join(struct pool *pool, const char *owners, const char *ours);
+
+#endif
