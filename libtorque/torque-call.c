@@ -4,7 +4,8 @@
 #include "commands/jobs/node_choice.h"
 #include "commands/jobs/output.h"
 #include "commands/jobs/queues.h"
-#include "lib/slurm/error.h"
+#include "lib/jobs/job_control.h"
+#include "lib/jobs/job_holds.h"
 #include "lib/util/text.h"
 #include "libtorque/call.h"
 
@@ -25,8 +26,8 @@ static int list_jobs(char **words, bool elements)
     for (char **at = words + 1; at[0] && at[1] && at[2] && at[3]; at += 4) {
         if (!text_only(at[2], "012345"))
             status_usage(usage, "bad relation");
-        filter_add(&listing.filter, at[0], *at[1] ? at[1] : NULL, (enum relation)(*at[2] - '0'),
-                   at[3]);
+        status_filter(&listing.filter, at[0], *at[1] ? at[1] : NULL, (enum relation)(*at[2] - '0'),
+                      at[3]);
     }
     return listing_run(&listing, words, 1);
 }
@@ -64,15 +65,39 @@ static int show_server(char **words)
     return 0;
 }
 
+static int delete_job(char **words)
+{
+    struct job_action action = job_action_delete();
+
+    return control_jobs(&action, words, 1);
+}
+
+/* The argument is the holds. */
+static int change_holds(char **words, struct job_action (*action_for)(const unsigned *holds))
+{
+    unsigned holds = words[1] ? control_read_holds(words[1]) : HOLD_USER;
+    struct job_action action = action_for(&holds);
+
+    return control_jobs(&action, words, 1);
+}
+
+static int hold_job(char **words)
+{
+    return change_holds(words, job_action_hold);
+}
+
+static int release_job(char **words)
+{
+    return change_holds(words, job_action_release);
+}
+
 static const struct verb {
     const char *name;
-    int (*show)(char **words);
-    const struct control *control; /* its argument is the holds */
+    int (*run)(char **words);
 } verbs[] = {
-    {"jobs", show_jobs, NULL},     {"elements", show_elements, NULL},
-    {"nodes", show_nodes, NULL},   {"queues", show_queues, NULL},
-    {"server", show_server, NULL}, {"delete", NULL, &control_delete},
-    {"hold", NULL, &control_hold}, {"release", NULL, &control_release},
+    {"jobs", show_jobs},     {"elements", show_elements}, {"nodes", show_nodes},
+    {"queues", show_queues}, {"server", show_server},     {"delete", delete_job},
+    {"hold", hold_job},      {"release", release_job},
 };
 
 /* Also runs when a failure, ours or libslurm's, ends the program early. */
@@ -91,11 +116,7 @@ int main(int argc, char **argv)
             continue;
         status_connect();
         output_begin(OUTPUT_LIBRARY, OUTPUT_JOBS);
-        if (verbs[i].show)
-            return command_end(verbs[i].show(argv + 2));
-        if (argc > 3)
-            control_read_holds(argv[3]);
-        return command_end(control_jobs(verbs[i].control, argv + 2, 1));
+        return command_end(verbs[i].run(argv + 2));
     }
     status_usage(usage, NULL);
 }

@@ -1,7 +1,6 @@
 noinst_LTLIBRARIES += commands/libstatus.la
 commands_libstatus_la_SOURCES = \
 	commands/jobs/control.c commands/jobs/control.h \
-	commands/jobs/filter.c commands/jobs/filter.h \
 	commands/jobs/job_rows.c commands/jobs/job_rows.h \
 	commands/jobs/listing.c commands/jobs/listing.h \
 	commands/jobs/node_choice.c commands/jobs/node_choice.h \

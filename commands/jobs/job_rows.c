@@ -20,9 +20,9 @@ enum overflow { KEEP_ALL, KEEP_START, KEEP_END };
 
 struct row_style row_style;
 
-static char *safe_copy(const struct job_view *view, const char *text)
+static char *safe_copy(const struct job *job, const char *text)
 {
-    return text_make_safe(command_need(pool_strdup(&view->viewer->scratch, text)));
+    return text_make_safe(command_need(pool_strdup(job->pool, text)));
 }
 
 static bool continues_character(char byte)
@@ -40,10 +40,10 @@ static char *skip_characters(char *text, size_t count)
 }
 
 /* Scripts split rows at blanks, so a cell is never empty and holds none. */
-static void print_cell(const struct job_view *view, const char *value, size_t width,
+static void print_cell(const struct job *job, const char *value, size_t width,
                        enum overflow overflow)
 {
-    char *text = safe_copy(view, *value ? value : "--");
+    char *text = safe_copy(job, *value ? value : "--");
     size_t length = 0;
 
     for (char *c = text; *c; c++) {
@@ -62,14 +62,14 @@ static void print_cell(const struct job_view *view, const char *value, size_t wi
         putchar(' ');
 }
 
-static void print_column(const struct job_view *view, const char *value, size_t width,
+static void print_column(const struct job *job, const char *value, size_t width,
                          enum overflow overflow)
 {
-    print_cell(view, value, width, overflow);
+    print_cell(job, value, width, overflow);
     putchar(' ');
 }
 
-void job_row_brief(const struct job_view *view)
+void job_row_brief(const struct job *job)
 {
     static bool begun;
     char used[UNITS_TEXT_SIZE];
@@ -78,11 +78,11 @@ void job_row_brief(const struct job_view *view)
         puts("Job ID                    Name             User            Time Use S Queue\n"
              "------------------------- ---------------- --------------- -------- - -----");
     begun = true;
-    print_column(view, view->id, 26, KEEP_ALL);
-    print_column(view, view->name, NAME_WIDTH, row_style.long_names ? KEEP_ALL : KEEP_END);
-    print_column(view, view->user, 15, KEEP_START);
-    printf("%8s %c ", view->started ? duration_format(job_elapsed(view), used) : "0", view->state);
-    print_cell(view, view->queue, 15, KEEP_START);
+    print_column(job, job->full_id, 26, KEEP_ALL);
+    print_column(job, job->name, NAME_WIDTH, row_style.long_names ? KEEP_ALL : KEEP_END);
+    print_column(job, job->user, 15, KEEP_START);
+    printf("%8s %c ", job->started ? duration_format(job->elapsed, used) : "0", job->state);
+    print_cell(job, job->queue, 15, KEEP_START);
     putchar('\n');
 }
 
@@ -100,10 +100,10 @@ static const char *text_of(const struct job_needs *needs, enum resource_id id,
     return needs->resources.item[id].text ? needs->resources.item[id].text : otherwise;
 }
 
-static void print_hosts(const struct job_view *view)
+static void print_hosts(const struct job *job)
 {
     struct errmsg err;
-    const char *hosts = job_exec_host(view, &err);
+    const char *hosts = job_exec_host(job, &err);
     size_t column = 0;
 
     if (!hosts)
@@ -121,25 +121,25 @@ static void print_hosts(const struct job_view *view)
     }
 }
 
-static void print_comment(const struct job_view *view)
+static void print_comment(const struct job *job)
 {
     struct builder words = {0};
     char *comment;
 
-    job_reason(view, &words);
-    comment = command_need(builder_finish(&words, &view->viewer->scratch));
+    job_reason(job, &words);
+    comment = command_need(builder_finish(&words, job->pool));
     printf("%s   %s", row_style.one_line ? "" : "\n", *comment ? text_make_safe(comment) : NOTHING);
 }
 
-void job_row_wide(const struct job_view *view)
+void job_row_wide(const struct job *job)
 {
     static bool begun;
-    bool running = view->started && view->state != 'C';
+    bool running = job->started && job->state != 'C';
     char elapsed[UNITS_TEXT_SIZE];
     struct job_needs needs;
     struct errmsg err;
 
-    if (job_needs(view, &needs, &err) < 0)
+    if (job_needs(job, &needs, &err) < 0)
         command_fail(&err);
     if (!begun)
         printf("\n%s: \n%87s       Req'd       Elap\n"
@@ -147,21 +147,21 @@ void job_row_wide(const struct job_view *view)
                "Memory      Time    S   Time\n"
                "----------------------- ----------- -------- ---------------- ------ ----- ------ "
                "--------- --------- - ---------\n",
-               safe_copy(view, view->server), "Req'd");
+               safe_copy(job, job->server), "Req'd");
     begun = true;
-    print_column(view, view->id, 23, KEEP_ALL);
-    print_column(view, view->user, 11, KEEP_START);
-    print_column(view, view->queue, 8, KEEP_START);
-    print_column(view, view->name, NAME_WIDTH, row_style.long_names ? KEEP_ALL : KEEP_START);
+    print_column(job, job->full_id, 23, KEEP_ALL);
+    print_column(job, job->user, 11, KEEP_START);
+    print_column(job, job->queue, 8, KEEP_START);
+    print_column(job, job->name, NAME_WIDTH, row_style.long_names ? KEEP_ALL : KEEP_START);
     print_count(6, 0);
     print_count(5, needs.nodes);
     print_count(6, needs.slots);
     printf("%9s %9s %c %9s", text_of(&needs, RES_MEM, text_of(&needs, RES_VMEM, NOTHING)),
-           text_of(&needs, RES_WALLTIME, NOTHING), view->state,
-           running ? duration_format(job_elapsed(view), elapsed) : NOTHING);
+           text_of(&needs, RES_WALLTIME, NOTHING), job->state,
+           running ? duration_format(job->elapsed, elapsed) : NOTHING);
     if (row_style.hosts)
-        print_hosts(view);
+        print_hosts(job);
     if (row_style.comments)
-        print_comment(view);
+        print_comment(job);
     putchar('\n');
 }

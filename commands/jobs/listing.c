@@ -6,22 +6,27 @@
 #include <string.h>
 
 /* Returns whether the job is in the queue; every job is in a NULL one. */
-static bool show_one(const struct listing *listing, const struct job *job, const char *queue)
+static bool show_one(const struct listing *listing, const struct slurm_job *source,
+                     const char *queue)
 {
-    struct job_view view = status_view(job);
+    struct job job = status_job(source);
+    struct errmsg err;
+    bool taken;
 
-    if (queue && !status_list_has(view.queue, queue))
+    if (queue && !name_list_has(job.queue, queue))
         return false;
-    if (filter_takes(&listing->filter, &view))
-        listing->show(&view);
+    if (filter_test(&listing->filter, &job, &taken, &err) < 0)
+        command_fail(&err);
+    if (taken)
+        listing->show(&job);
     return true;
 }
 
-static bool show_job(const struct listing *listing, const struct job *job, const char *queue)
+static bool show_job(const struct listing *listing, const struct slurm_job *job, const char *queue)
 {
     bool any = false, in_queue = false;
     struct job_walk walk = {0};
-    struct job element;
+    struct slurm_job element;
 
     for (; listing->elements && job_next_element(job, &walk, &element); any = true)
         in_queue |= show_one(listing, &element, queue);
@@ -44,9 +49,13 @@ static int show_queue(const struct listing *listing, struct finder *finder, cons
 {
     const char *queue = status_queue_name(destination);
     bool exists = !queue;
-    struct job job;
+    struct slurm_job job;
+    uid_t uid;
 
-    finder_load(finder, filter_scope(&listing->filter));
+    if (filter_only_user(&listing->filter, &uid))
+        finder_load(finder, (struct job_scope){.kind = SCOPE_USER, .number = uid});
+    else
+        finder_load(finder, (struct job_scope){.kind = SCOPE_ALL});
     for (size_t position = 0; job_table_next(&finder->table, &position, &job);)
         exists |= show_job(listing, &job, queue);
     return exists ? 0 : check_queue(queue, err);
@@ -58,7 +67,7 @@ static int show_operand(const struct listing *listing, struct finder *finder, co
     char text[JOBID_TEXT_SIZE];
     struct errmsg as_queue;
     struct jobid id;
-    struct job job;
+    struct slurm_job job;
 
     if (!isdigit((unsigned char)*operand))
         return show_queue(listing, finder, operand, err);

@@ -2,13 +2,13 @@
 #ifndef NODESPEC_LISTING_H
 #define NODESPEC_LISTING_H
 
-#include "commands/jobs/filter.h"
+#include "lib/jobs/filter.h"
 
 struct listing {
     struct filter filter;
     bool elements; /* an array shows as its elements */
     bool hosts;    /* show needs job_hosts() */
-    void (*show)(const struct job_view *view);
+    void (*show)(const struct job *job);
 };
 
 /* An operand is a job, a queue, or @server for all jobs, which is also what no operand means.

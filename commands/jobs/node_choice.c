@@ -22,7 +22,7 @@ static int take_property(struct node_choice *choice, const char *property, bool 
 
     for (size_t i = 0; i < choice->table.count; i++) {
         if (text_equal(property, "ALL") ||
-            status_list_has(choice->table.item[i]->features, property)) {
+            name_list_has(choice->table.item[i]->features, property)) {
             take(choice, choice->table.item[i], taken);
             result = 0;
         }
@@ -75,7 +75,7 @@ void node_choice_output(struct node_choice *choice)
     struct report report;
     struct errmsg err;
 
-    if (node_table_add_jobs(&choice->table, choice->item, choice->count, &status_viewer, &err) < 0)
+    if (node_table_add_jobs(&choice->table, choice->item, choice->count, &status_reader, &err) < 0)
         command_fail(&err);
     for (size_t i = 0; i < choice->count; i++) {
         if (node_report(&choice->table, choice->item[i], &pool, &report, &err) < 0)

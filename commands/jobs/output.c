@@ -83,12 +83,12 @@ void output_report(const struct report *report)
     }
 }
 
-void output_job(const struct job_view *view)
+void output_job(const struct job *job)
 {
     struct report report;
     struct errmsg err;
 
-    if (job_report(view, &report, &err) < 0)
+    if (job_report(job, &report, &err) < 0)
         command_fail(&err);
     output_report(&report);
 }

@@ -2,7 +2,7 @@
 #ifndef NODESPEC_OUTPUT_H
 #define NODESPEC_OUTPUT_H
 
-#include "lib/jobs/job_view.h"
+#include "lib/jobs/job.h"
 #include "lib/jobs/report.h"
 
 enum output_format {
@@ -16,7 +16,7 @@ enum output_subject { OUTPUT_JOBS, OUTPUT_QUEUES, OUTPUT_SERVER, OUTPUT_NODES };
 
 void output_begin(enum output_format format, enum output_subject subject);
 void output_report(const struct report *report);
-void output_job(const struct job_view *view);
+void output_job(const struct job *job);
 /* Returns status. */
 int output_end(int status);
 

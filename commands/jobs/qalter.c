@@ -33,7 +33,7 @@ static void read_slot_limit(const char *text)
 
 /* Takes what means something else to qsub. Returns whether the setting is left for qsub's reader.
  */
-static bool screen_setting(struct control *control, const struct written_option *option)
+static bool screen_setting(struct job_action *action, const struct written_option *option)
 {
     if (option->id == OPT_QUEUE)
         command_die(STATUS_USAGE, "-q is not for qalter; use qmove");
@@ -51,12 +51,12 @@ static bool screen_setting(struct control *control, const struct written_option 
     else if (strchr(option->value, '%'))
         command_die(STATUS_BAD_ARRAY, "-t: give indexes or a limit such as %%5, not both");
     else
-        control_read_indexes(control, option->value);
+        control_read_indexes(action, option->value);
     return false;
 }
 
 /* Returns the operands. */
-static struct words read_options(int argc, char **argv, struct control *control)
+static struct words read_options(int argc, char **argv, struct job_action *action)
 {
     struct written_options given = {0}, left = {0};
     struct errmsg err;
@@ -65,7 +65,7 @@ static struct words read_options(int argc, char **argv, struct control *control)
                              &err) < 0)
         status_usage(usage, err.text);
     for (const struct written_option *option = given.first; option; option = option->next) {
-        if (screen_setting(control, option) &&
+        if (screen_setting(action, option) &&
             written_add(&command_pool, &left, option->id, option->value, option->origin, &err) < 0)
             command_fail(&err);
     }
@@ -91,53 +91,55 @@ static void fill_change(void)
 }
 
 /* Naming a value that the job already has is no change. */
-static int check_fixed_resources(const struct job_view *view, struct errmsg *err)
+static int check_fixed_resources(const struct job *job, struct errmsg *err)
 {
     struct job_needs needs;
 
-    if (job_needs(view, &needs, err) < 0)
+    if (job_needs(job, &needs, err) < 0)
         return -1;
     for (enum resource_id id = 0; id < RES_COUNT; id++) {
         const char *text = options.request.resources.item[id].text;
 
         if (id != RES_WALLTIME && text && !text_equal(text, needs.resources.item[id].text))
-            return errmsg_set(err, view->started ? STATUS_RUNNING : STATUS_BAD_VALUE,
+            return errmsg_set(err, job->started ? STATUS_RUNNING : STATUS_BAD_VALUE,
                               "%s cannot be changed, as the job was planned for it; " RESUBMIT,
                               resource_name(id));
     }
     return 0;
 }
 
-static int check_queue_limits(const struct job_view *view, bool raises, struct errmsg *err)
+static int check_queue_limits(const struct job *job, bool raises, struct job_change *planned,
+                              struct errmsg *err)
 {
     const struct policy *policy = status_policy(err);
     struct resources only = {.item[RES_WALLTIME] = options.request.resources.item[RES_WALLTIME]};
-    struct queue queue = queue_open(view->queue);
+    struct queue queue = queue_open(job->queue);
 
     if (!policy)
         return -1;
-    if (policy_queue(policy, view->queue))
-        queue = *policy_queue(policy, view->queue);
-    else if (raises && !text_equal(view->queue, view->info->partition))
-        return job_require_operator(
-            view,
+    if (policy_queue(policy, job->queue))
+        queue = *policy_queue(policy, job->queue);
+    else if (raises && !text_equal(job->queue, job->partition))
+        return job_change_needs_operator(
+            planned, job,
             command_printf("raise a walltime in queue %.80s, whose limits this host does not know; "
                            "ask an admin to copy the policy files here",
-                           view->queue),
+                           job->queue),
             err);
-    queue.partition = view->info->partition;
+    queue.partition = job->partition;
     queue.max.item[RES_WALLTIME] = queue_maximum(&queue, RES_WALLTIME);
     return queue_check_limits(&queue, policy_server_settings(policy), &only, err);
 }
 
 /* An operator may give a running job more time, even past its queue's limit. */
-static int check_walltime(const struct job_view *view, uint32_t minutes, struct errmsg *err)
+static int check_walltime(const struct job *job, uint32_t minutes, struct job_change *planned,
+                          struct errmsg *err)
 {
-    bool raises = minutes > view->info->time_limit;
+    bool raises = minutes > job_slurm_info(job)->time_limit;
 
-    if (view->started && raises)
-        return job_require_operator(view, "raise the walltime of a running job", err);
-    return check_queue_limits(view, raises, err);
+    if (job->started && raises)
+        return job_change_needs_operator(planned, job, "raise the walltime of a running job", err);
+    return check_queue_limits(job, raises, planned, err);
 }
 
 static bool has_accounting(void)
@@ -148,37 +150,40 @@ static bool has_accounting(void)
 
 /* Unless it enforces associations, Slurm turns an account that it does not know into the default.
  */
-static int confirm_account(const struct job_view *view, struct errmsg *err)
+static int confirm_account(const struct job *job, struct errmsg *err)
 {
     struct finder finder = {0};
-    struct job job;
+    struct slurm_job found;
     int result = 0;
 
-    if (view->job.id.form != JOBID_ARRAY && finder_find(&finder, view->job.id, &job) &&
-        (!job.records[0]->account || strcasecmp(job.records[0]->account, change.account) != 0))
-        result = errmsg_set(
-            err, STATUS_BAD_VALUE, "-A: %.80s is not an account of %s, so Slurm charges %.80s",
-            change.account, view->user, job.records[0]->account ? job.records[0]->account : "none");
+    if (job->id.form != JOBID_ARRAY && finder_find(&finder, job->id, &found) &&
+        (!found.records[0]->account || strcasecmp(found.records[0]->account, change.account) != 0))
+        result =
+            errmsg_set(err, STATUS_BAD_VALUE,
+                       "-A: %.80s is not an account of %s, so Slurm charges %.80s", change.account,
+                       job->user, found.records[0]->account ? found.records[0]->account : "none");
     job_table_release(&finder.table);
     return result;
 }
 
-static int alter(const struct job_view *view, struct errmsg *err)
+static int alter(const struct job *job, const void *unused, struct job_change *planned,
+                 struct errmsg *err)
 {
     const struct resource *walltime = &options.request.resources.item[RES_WALLTIME];
-    struct job_notes notes = view->notes;
+    struct job_notes notes = job->notes;
     job_desc_msg_t mine = change;
 
-    if (job_require_unfinished(view, err) < 0 || check_fixed_resources(view, err) < 0)
+    (void)unused;
+    if (job_require_unfinished(job, err) < 0 || check_fixed_resources(job, err) < 0)
         return -1;
-    if (view->started && (change.account || change.dependency || change.begin_time))
+    if (job->started && (change.account || change.dependency || change.begin_time))
         return errmsg_set(err, STATUS_RUNNING,
                           "-A, -W and -a cannot be changed while the job runs");
-    if (change.array_inx && view->job.id.form == JOBID_PLAIN)
+    if (change.array_inx && job->id.form == JOBID_PLAIN)
         return errmsg_set(err, STATUS_BAD_ARRAY, "-t needs an array; name one, like 12[]");
     if (walltime->text) {
         job_set_walltime(&mine, &notes, walltime->amount);
-        if (check_walltime(view, mine.time_limit, err) < 0)
+        if (check_walltime(job, mine.time_limit, planned, err) < 0)
             return -1;
     }
     if (change.account && !has_accounting()) {
@@ -187,20 +192,22 @@ static int alter(const struct job_view *view, struct errmsg *err)
     }
     if (options_text(&options, OPT_PRIORITY))
         notes.priority = options_text(&options, OPT_PRIORITY);
-    if (job_update(view, mine, &notes, err) < 0)
+    if (job_change_update(planned, job, mine, &notes, err) < 0)
         return -1;
-    return mine.account ? confirm_account(view, err) : 0;
+    if (!mine.account)
+        return 0;
+    return job_change_send(planned, err) < 0 ? -1 : confirm_account(job, err);
 }
 
 int main(int argc, char **argv)
 {
-    struct control control = {.apply = alter};
+    struct job_action action = {.plan = alter};
     struct words ids;
 
     command_begin(argc, argv, usage);
     slurm_init_job_desc_msg(&change);
-    ids = read_options(argc, argv, &control);
+    ids = read_options(argc, argv, &action);
     fill_change();
     status_connect();
-    return command_end(control_jobs(&control, (char *const *)ids.item, ids.count));
+    return command_end(control_jobs(&action, (char *const *)ids.item, ids.count));
 }

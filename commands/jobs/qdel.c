@@ -14,22 +14,22 @@ static const char usage[] =
     "  -a, -p       accepted; qdel never waits for a job's nodes\n"
     "  -m, -W       accepted with a notice; Slurm has no message or delay for one job\n";
 
-static int delete_all(void)
+static int delete_all(const struct job_action *action)
 {
     struct finder finder = {0};
     struct errmsg err;
-    struct job job;
+    struct slurm_job job;
     int status = 0;
 
     finder_load(&finder,
                 (struct job_scope){.kind = getuid() ? SCOPE_USER : SCOPE_ALL, .number = getuid()});
     for (size_t position = 0; job_table_next(&finder.table, &position, &job);) {
-        struct job_view view = status_view(&job);
-
-        if (job_delete(&view, &err) == 0 || err.status == STATUS_BAD_STATE ||
-            err.status == STATUS_UNKNOWN_JOB)
+        if (job_action_apply(action, &status_reader, &job, &err) == 0)
             continue;
-        errmsg_format_before(&err, "%s", view.id);
+        /* It has ended by itself. */
+        if (err.status == STATUS_BAD_STATE || err.status == STATUS_UNKNOWN_JOB)
+            continue;
+        errmsg_format_before(&err, "%s", status_job(&job).full_id);
         status = command_report(&err);
         if (status == STATUS_FAILED)
             break;
@@ -40,13 +40,13 @@ static int delete_all(void)
 
 int main(int argc, char **argv)
 {
-    struct control control = control_delete;
+    struct job_action action = job_action_delete();
     bool all;
 
     command_begin(argc, argv, usage);
     for (int option; (option = getopt(argc, argv, "am:pt:W:")) != -1;) {
         if (option == 't')
-            control_read_indexes(&control, optarg);
+            control_read_indexes(&action, optarg);
         else if (option == 'm')
             command_notice("-m has no effect: Slurm keeps no message with a deleted job");
         else if (option == 'W')
@@ -57,9 +57,9 @@ int main(int argc, char **argv)
     if (optind == argc)
         status_usage(usage, "no job is named");
     all = strcasecmp(argv[optind], "all") == 0;
-    if (all && (optind + 1 < argc || control.indexes.has))
+    if (all && (optind + 1 < argc || action.indexes.has))
         status_usage(usage, "all takes no other jobs and no -t");
     status_connect();
-    return command_end(all ? delete_all()
-                           : control_jobs(&control, argv + optind, (size_t)(argc - optind)));
+    return command_end(all ? delete_all(&action)
+                           : control_jobs(&action, argv + optind, (size_t)(argc - optind)));
 }

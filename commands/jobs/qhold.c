@@ -1,4 +1,5 @@
 #include "commands/jobs/control.h"
+#include "lib/jobs/job_holds.h"
 
 static const char usage[] =
     "usage: qhold [-h HOLDS] [-t INDEXES] ID...\n"
@@ -9,5 +10,5 @@ static const char usage[] =
 
 int main(int argc, char **argv)
 {
-    return control_holds_main(argc, argv, control_hold, usage);
+    return control_holds_main(argc, argv, job_action_hold, usage);
 }

@@ -12,7 +12,8 @@ static const char usage[] = "usage: qmove QUEUE ID...\n"
                             "would take them as they are.\n";
 
 struct move {
-    const struct job_view *view;
+    const struct job *job;
+    struct job_change *planned;
     struct pool *pool;
     struct request request; /* the job as it is */
     struct decision decision;
@@ -30,24 +31,24 @@ static int set_resource(struct move *move, enum resource_id id, const char *text
 /* The job keeps its shape, so one that named none must not take the new queue's default. */
 static int describe_job(struct move *move, struct errmsg *err)
 {
-    const struct job_view *view = move->view;
-    const slurm_job_info_t *info = view->info;
+    const struct job *job = move->job;
+    const slurm_job_info_t *info = job_slurm_info(job);
     struct job_needs needs;
 
-    if (job_needs(view, &needs, err) < 0)
+    if (job_needs(job, &needs, err) < 0)
         return -1;
     move->request = (struct request){
         .submitted_by = info->batch_flag ? BY_QSUB : BY_INTERACTIVE,
         .queue = destination,
         .name = info->name ? info->name : "",
         .account = info->account,
-        .array_size = info->array_job_id ? job_batch_size(&view->job) : 0,
+        .array_size = info->array_job_id ? job_batch_size(job->source) : 0,
         .one_job = !info->het_job_id,
         .resources = needs.resources,
     };
     move->request.resources.item[RES_NODECT] = (struct resource){0};
     move->request.resources.item[RES_PARTITION] = (struct resource){0};
-    if (!job_record(view) && !info->het_job_id && info->features &&
+    if (!job_record(job) && !info->het_job_id && info->features &&
         text_only(info->features, TEXT_LETTERS TEXT_DIGITS "_-.&") &&
         set_resource(move, RES_FEATURE, info->features, err) < 0)
         return -1;
@@ -64,8 +65,8 @@ static int ask_policy(struct move *move, struct errmsg *err)
 
     if (!policy)
         return -1;
-    if (submitter_look_up(move->pool, move->view->info->user_id, move->view->info->group_id, &who) <
-        0)
+    if (submitter_look_up(move->pool, job_slurm_info(move->job)->user_id,
+                          job_slurm_info(move->job)->group_id, &who) < 0)
         return errmsg_set(err, STATUS_FAILED, "cannot look up its owner; try again");
     if (policy_apply(policy, move->pool, status_inventory(), &who, &decided, &move->decision, err) <
         0)
@@ -82,7 +83,7 @@ static int ask_policy(struct move *move, struct errmsg *err)
 /* The record cannot change, and the job's start is checked against it. */
 static int check_same_layout(const struct move *move, struct errmsg *err)
 {
-    struct record record = *job_record(move->view);
+    struct record record = *job_record(move->job);
     const char *before = record_for_node(&record, move->pool, err), *after;
 
     record.extent_count = move->plan.count;
@@ -94,8 +95,8 @@ static int check_same_layout(const struct move *move, struct errmsg *err)
     after = record_for_node(&record, move->pool, err);
     if (!before || !after)
         return -1;
-    if (text_equal(before, after) &&
-        text_equal(move->plan.components[0].batch_features, move->view->info->batch_features))
+    if (text_equal(before, after) && text_equal(move->plan.components[0].batch_features,
+                                                job_slurm_info(move->job)->batch_features))
         return 0;
     return errmsg_set(
         err, STATUS_EXCEEDS,
@@ -114,8 +115,8 @@ static char *list_change(const char *now, const char *wanted)
  * Each component moves by itself, as Slurm reports only on the last of a whole job's. */
 static int send_components(const struct move *move, struct errmsg *err)
 {
-    for (size_t i = 0; i < move->plan.count && i < move->view->job.record_count; i++) {
-        const slurm_job_info_t *info = move->view->job.records[i];
+    for (size_t i = 0; i < move->plan.count && i < move->job->source->record_count; i++) {
+        const slurm_job_info_t *info = move->job->source->records[i];
         job_desc_msg_t change;
 
         slurm_init_job_desc_msg(&change);
@@ -123,7 +124,7 @@ static int send_components(const struct move *move, struct errmsg *err)
         change.features = list_change(info->features, move->plan.components[i].features);
         change.exc_nodes = list_change(info->exc_nodes, move->plan.components[i].excluded);
         if ((change.partition || change.features || change.exc_nodes) &&
-            job_update_component(move->view, i, change, err) < 0)
+            job_change_component(move->planned, move->job, i, change, err) < 0)
             return -1;
     }
     return 0;
@@ -133,67 +134,69 @@ static int send_components(const struct move *move, struct errmsg *err)
  * 24.11 on, Slurm takes no empty one, and gives a whole job's to the first component alone. */
 static int send_qos(const struct move *move, struct errmsg *err)
 {
-    const struct job_view *view = move->view;
-    const struct queue *old = policy_queue(status_policy(err), view->queue);
+    const struct job *job = move->job;
+    const struct queue *old = policy_queue(status_policy(err), job->queue);
     const char *qos = move->decision.qos;
     job_desc_msg_t change;
 
-    if (move->request.resources.item[RES_QOS].text || !view->info->qos ||
+    if (move->request.resources.item[RES_QOS].text || !job_slurm_info(job)->qos ||
         (!qos && (!old || !old->qos)))
         return 0;
-    if (!qos && !(qos = qos_default(move->pool, view->user, view->info->account,
+    if (!qos && !(qos = qos_default(move->pool, job->user, job_slurm_info(job)->account,
                                     move->decision.partition->name, err)))
         return -1;
     slurm_init_job_desc_msg(&change);
     change.qos = (char *)qos;
-    for (size_t i = 0; i < view->job.record_count; i++)
-        if (job_update_component(view, i, change, err) < 0)
+    for (size_t i = 0; i < job->source->record_count; i++)
+        if (job_change_component(move->planned, job, i, change, err) < 0)
             return -1;
     return 0;
 }
 
 static int send_move(const struct move *move, struct errmsg *err)
 {
-    const struct job_view *view = move->view;
-    struct job_notes notes = view->notes;
+    const struct job *job = move->job;
+    struct job_notes notes = job->notes;
     job_desc_msg_t change;
 
     slurm_init_job_desc_msg(&change);
     notes.queue = move->decision.queue;
     notes.partition = move->decision.partition->name;
-    if (!job_record(view) && !text_equal(notes.partition, view->info->partition))
+    if (!job_record(job) && !text_equal(notes.partition, job->partition))
         change.partition = (char *)notes.partition;
-    if (!job_walltime(view) && move->request.resources.item[RES_WALLTIME].amount)
+    if (!job_walltime(job) && move->request.resources.item[RES_WALLTIME].amount)
         job_set_walltime(&change, &notes, move->request.resources.item[RES_WALLTIME].amount);
-    if (view->holds & HOLD_QUEUE)
+    if (job->holds & HOLD_QUEUE)
         change.priority = INFINITE;
-    return job_update(view, change, &notes, err);
+    return job_change_update(move->planned, job, change, &notes, err);
 }
 
-static int move_job(const struct job_view *view, struct errmsg *err)
+static int move_job(const struct job *job, const void *unused, struct job_change *planned,
+                    struct errmsg *err)
 {
-    struct move move = {.view = view, .pool = &view->viewer->scratch};
+    struct move move = {.job = job, .planned = planned, .pool = job->pool};
 
-    if (job_require_waiting(view, err) < 0 || describe_job(&move, err) < 0 ||
+    (void)unused;
+    if (job_require_waiting(job, err) < 0 || describe_job(&move, err) < 0 ||
         ask_policy(&move, err) < 0 ||
         plan_create(move.pool, &move.request, &move.decision.rules, status_inventory(),
                     move.decision.partition, &move.plan, err) < 0 ||
-        (job_record(view) && check_same_layout(&move, err) < 0))
+        (job_record(job) && check_same_layout(&move, err) < 0))
         return -1;
     /* The QOS goes first, as it is what Slurm may refuse. */
-    if (send_qos(&move, err) < 0 || (job_record(view) && send_components(&move, err) < 0))
+    if (send_qos(&move, err) < 0 || (job_record(job) && send_components(&move, err) < 0))
         return -1;
     return send_move(&move, err);
 }
 
 int main(int argc, char **argv)
 {
-    const struct control control = {.apply = move_job};
+    const struct job_action action = {.plan = move_job};
 
     command_begin(argc, argv, usage);
     if (argc < 3 || *argv[1] == '-')
         status_usage(usage, "give a queue, then the jobs");
     destination = status_queue_name(argv[1]);
     status_connect();
-    return command_end(control_jobs(&control, argv + 2, (size_t)(argc - 2)));
+    return command_end(control_jobs(&action, argv + 2, (size_t)(argc - 2)));
 }

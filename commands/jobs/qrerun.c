@@ -12,7 +12,7 @@ static const char usage[] =
 
 int main(int argc, char **argv)
 {
-    const struct control control = {.apply = job_rerun};
+    const struct job_action action = job_action_rerun();
 
     command_begin(argc, argv, usage);
     for (int option; (option = getopt(argc, argv, "f")) != -1;) {
@@ -22,5 +22,5 @@ int main(int argc, char **argv)
     if (optind == argc)
         status_usage(usage, "no job is named");
     status_connect();
-    return command_end(control_jobs(&control, argv + optind, (size_t)(argc - optind)));
+    return command_end(control_jobs(&action, argv + optind, (size_t)(argc - optind)));
 }

@@ -52,7 +52,7 @@ static void add_resources(struct filter *filter, char *list)
             command_die(STATUS_USAGE, "-l: '%.80s' is no condition; write it like mem.gt.1gb",
                         item);
         *end = '\0';
-        filter_add(filter, "Resource_List", item, relation, value);
+        status_filter(filter, "Resource_List", item, relation, value);
     }
 }
 
@@ -64,7 +64,8 @@ static void add_date(struct filter *filter, char *text)
 
     if (date_parse(text, time(NULL), &when, &err) < 0)
         command_die(STATUS_USAGE, "-a: %s", err.text);
-    filter_add(filter, "Execution_Time", NULL, relation, command_printf("%lld", (long long)when));
+    status_filter(filter, "Execution_Time", NULL, relation,
+                  command_printf("%lld", (long long)when));
 }
 
 static void add_priority(struct filter *filter, char *text)
@@ -73,14 +74,14 @@ static void add_priority(struct filter *filter, char *text)
 
     if (!text_only(text + (*text == '-'), TEXT_DIGITS))
         command_die(STATUS_USAGE, "-p: '%.80s' is not a number", text);
-    filter_add(filter, "Priority", NULL, relation, text);
+    status_filter(filter, "Priority", NULL, relation, text);
 }
 
 static void add_rerunnable(struct filter *filter, const char *text)
 {
     if (!text_equal(text, "y") && !text_equal(text, "n"))
         command_die(STATUS_USAGE, "-r: '%.80s' is neither y nor n", text);
-    filter_add(filter, "Rerunable", NULL, IS_EQ, *text == 'y' ? "True" : "False");
+    status_filter(filter, "Rerunable", NULL, IS_EQ, *text == 'y' ? "True" : "False");
 }
 
 static void add_plain(struct filter *filter, int option, const char *text)
@@ -93,15 +94,15 @@ static void add_plain(struct filter *filter, int option, const char *text)
         if (characters && !text_only(text, characters))
             command_die(STATUS_USAGE, "-%c: '%.80s' is not made of the letters %s", option, text,
                         characters);
-        filter_add(filter, plain_options[i].name, NULL, IS_EQ, text);
+        status_filter(filter, plain_options[i].name, NULL, IS_EQ, text);
         return;
     }
     status_usage(usage, NULL);
 }
 
-static void print_id(const struct job_view *view)
+static void print_id(const struct job *job)
 {
-    puts(view->id);
+    puts(job->full_id);
 }
 
 int main(int argc, char **argv)

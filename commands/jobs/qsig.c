@@ -1,7 +1,6 @@
 #include "commands/jobs/control.h"
 
 #include "lib/jobs/job_control.h"
-#include "lib/slurm/error.h"
 #include "lib/util/text.h"
 
 #include <signal.h>
@@ -54,8 +53,6 @@ static const struct {
     {"resume", SIGNAL_RESUME},
 };
 
-static int chosen_signal = SIGTERM;
-
 static int read_signal(const char *text)
 {
     const char *name = strncasecmp(text, "SIG", 3) == 0 ? text + 3 : text;
@@ -73,14 +70,10 @@ static int read_signal(const char *text)
                 nearest.hint);
 }
 
-static int send_signal(const struct job_view *view, struct errmsg *err)
-{
-    return job_signal(view, chosen_signal, err);
-}
-
 int main(int argc, char **argv)
 {
-    const struct control control = {.apply = send_signal};
+    int chosen_signal = SIGTERM;
+    const struct job_action action = job_action_signal(&chosen_signal);
 
     command_begin(argc, argv, usage);
     for (int option; (option = getopt(argc, argv, "as:")) != -1;) {
@@ -92,5 +85,5 @@ int main(int argc, char **argv)
     if (optind == argc)
         status_usage(usage, "no job is named");
     status_connect();
-    return command_end(control_jobs(&control, argv + optind, (size_t)(argc - optind)));
+    return command_end(control_jobs(&action, argv + optind, (size_t)(argc - optind)));
 }

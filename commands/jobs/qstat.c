@@ -45,7 +45,7 @@ static void read_options(int argc, char **argv, struct filter *filter)
         if (option == '?')
             status_usage(usage, NULL);
         if (option == 'u')
-            filter_add(filter, "User_List", NULL, IS_EQ, optarg);
+            status_filter(filter, "User_List", NULL, IS_EQ, optarg);
         given[option] = true;
     }
     if (count_given("qQB") + (count_given(FOR_JOBS) > 0) > 1 || count_given("ir") > 1 ||
@@ -54,9 +54,9 @@ static void read_options(int argc, char **argv, struct filter *filter)
     if (given['1'] && !count_given("fnsx"))
         status_usage(usage, "-1 goes with -f, -n or -s");
     if (count_given("ir"))
-        filter_add(filter, "job_state", NULL, IS_EQ, given['i'] ? "QHW" : "RSE");
+        status_filter(filter, "job_state", NULL, IS_EQ, given['i'] ? "QHW" : "RSE");
     if (given['c'])
-        filter_add(filter, "job_state", NULL, IS_NE, "C");
+        status_filter(filter, "job_state", NULL, IS_NE, "C");
 }
 
 static enum output_format format(void)

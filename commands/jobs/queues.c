@@ -18,17 +18,16 @@ static const struct policy *need_policy(void)
 static void count_jobs(struct queue_summary *summaries, size_t count)
 {
     struct finder finder = {0};
-    struct job job, batch;
+    struct slurm_job source, batch;
 
     finder_load(&finder, (struct job_scope){0});
-    for (size_t position = 0; job_table_next(&finder.table, &position, &job);) {
-        for (struct job_walk walk = {0}; job_next_batch(&job, &walk, &batch);) {
-            struct job_view view = status_view(&batch);
+    for (size_t position = 0; job_table_next(&finder.table, &position, &source);) {
+        for (struct job_walk walk = {0}; job_next_batch(&source, &walk, &batch);) {
+            struct job job = status_job(&batch);
 
             for (size_t i = 0; i < count; i++) {
-                if (!summaries[i].queue.name ||
-                    status_list_has(view.queue, summaries[i].queue.name))
-                    tally_add(&summaries[i].tally, view.state, job_batch_size(&view.job));
+                if (!summaries[i].queue.name || name_list_has(job.queue, summaries[i].queue.name))
+                    tally_add(&summaries[i].tally, job.state, job_batch_size(&batch));
             }
         }
     }

@@ -9,12 +9,12 @@
 /* About where one call for all jobs gets cheaper than a call for each, on a busy cluster. */
 enum { MANY_JOBS = 50 };
 
-struct viewer status_viewer;
+struct job_reader status_reader;
 
 void status_connect(void)
 {
     cluster_connect();
-    status_viewer = (struct viewer){.default_server = status_server, .now = time(NULL)};
+    status_reader = (struct job_reader){.default_server = status_server, .now = time(NULL)};
 }
 
 void status_usage(const char *usage, const char *complaint)
@@ -71,7 +71,7 @@ void finder_load(struct finder *finder, struct job_scope scope)
     finder->has_all = scope.kind == SCOPE_ALL;
 }
 
-bool finder_find(struct finder *finder, struct jobid id, struct job *job)
+bool finder_find(struct finder *finder, struct jobid id, struct slurm_job *job)
 {
     finder_load(finder,
                 (struct job_scope){.kind = finder->expected < MANY_JOBS ? SCOPE_JOB : SCOPE_ALL,
@@ -79,14 +79,25 @@ bool finder_find(struct finder *finder, struct jobid id, struct job *job)
     return job_table_find(&finder->table, id, job);
 }
 
-struct job_view status_view(const struct job *job)
+struct job status_job(const struct slurm_job *source)
 {
-    struct job_view view;
+    static struct pool pool;
+    struct errmsg err;
+    struct job job;
+
+    pool_release(&pool);
+    if (job_from_controller(&status_reader, source, &pool, &job, &err) < 0)
+        command_fail(&err);
+    return job;
+}
+
+void status_filter(struct filter *filter, const char *name, const char *resource,
+                   enum relation relation, const char *value)
+{
     struct errmsg err;
 
-    if (job_view_create(&status_viewer, job, &view, &err) < 0)
+    if (filter_add(filter, &command_pool, name, resource, relation, value, &err) < 0)
         command_fail(&err);
-    return view;
 }
 
 const char *status_queue_name(const char *destination)
@@ -94,16 +105,4 @@ const char *status_queue_name(const char *destination)
     int length = (int)strcspn(destination, "@");
 
     return length ? command_printf("%.*s", length, destination) : NULL;
-}
-
-bool status_list_has(const char *list, const char *name)
-{
-    size_t length = strlen(name);
-
-    for (; list; list = strchr(list, ',')) {
-        list += strspn(list, ", ");
-        if (strncmp(list, name, length) == 0 && strchr(",@ ", list[length]))
-            return true;
-    }
-    return false;
 }

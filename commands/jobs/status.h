@@ -3,12 +3,13 @@
 #define NODESPEC_STATUS_H
 
 #include "commands/common/command.h"
-#include "lib/jobs/job_view.h"
+#include "lib/jobs/filter.h"
+#include "lib/jobs/job_controller.h"
 #include "lib/policy/policy.h"
 
-extern struct viewer status_viewer;
+extern struct job_reader status_reader;
 
-/* Readies libslurm and the viewer. Call it once the command line is known to be good. */
+/* Readies libslurm and the reader. Call it once the command line is known to be good. */
 void status_connect(void);
 /* Ends the command with the complaint, unless that is NULL, and then the first lines of usage. */
 _Noreturn void status_usage(const char *usage, const char *complaint);
@@ -27,15 +28,16 @@ struct finder {
 };
 
 /* The job lasts until the next call. A controller that does not answer ends the command. */
-bool finder_find(struct finder *finder, struct jobid id, struct job *job);
+bool finder_find(struct finder *finder, struct jobid id, struct slurm_job *job);
 void finder_load(struct finder *finder, struct job_scope scope);
 
-struct job_view status_view(const struct job *job);
+/* The job lasts until the next call. */
+struct job status_job(const struct slurm_job *source);
+/* filter_add(), but a condition that is not good ends the command. */
+void status_filter(struct filter *filter, const char *name, const char *resource,
+                   enum relation relation, const char *value);
 
 /* The queue in "queue@server"; NULL if there is only a server. */
 const char *status_queue_name(const char *destination);
-
-/* Whether a list with commas holds name. "@host" after an entry does not count. */
-bool status_list_has(const char *list, const char *name);
 
 #endif

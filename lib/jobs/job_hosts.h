@@ -2,7 +2,7 @@
 #ifndef NODESPEC_JOB_HOSTS_H
 #define NODESPEC_JOB_HOSTS_H
 
-#include "lib/jobs/job_view.h"
+#include "lib/jobs/job.h"
 #include "lib/util/builder.h"
 
 struct job_host {
@@ -16,11 +16,11 @@ struct job_hosts {
     size_t count;
 };
 
-/* In node file order. Needs a table loaded with hosts. The result lasts as long as the view. */
-int job_hosts(const struct job_view *view, struct job_hosts *hosts, struct errmsg *err);
+/* In node file order. Needs a table loaded with hosts. The result lasts as long as the job. */
+int job_hosts(const struct job *job, struct job_hosts *hosts, struct errmsg *err);
 /* Adds the numbers of the slots to text, counting from first where Slurm has none. */
 void job_host_slots(const struct job_host *host, uint32_t first, struct builder *text);
 /* Such as m1/0-1+c1/2; empty for a job with no nodes. On failure returns NULL and fills err. */
-const char *job_exec_host(const struct job_view *view, struct errmsg *err);
+const char *job_exec_host(const struct job *job, struct errmsg *err);
 
 #endif

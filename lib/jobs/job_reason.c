@@ -41,36 +41,37 @@ static const struct {
     {"QOS", "It would exceed a limit of its quality of service"},
 };
 
-static const char *const endings[JOB_END] = {
-    [JOB_TIMEOUT] = "Job exceeded its walltime limit",
-    [JOB_DEADLINE] = "Job could not end before its deadline",
-    [JOB_OOM] = "Job exceeded its memory limit",
-    [JOB_NODE_FAIL] = "Job ended because one of its nodes failed",
-    [JOB_BOOT_FAIL] = "Job ended because one of its nodes did not boot",
-    [JOB_PREEMPTED] = "Job was preempted by one of higher priority",
+static const char *const endings[] = {
+    [ENDING_WALLTIME] = "Job exceeded its walltime limit",
+    [ENDING_DEADLINE] = "Job could not end before its deadline",
+    [ENDING_MEMORY] = "Job exceeded its memory limit",
+    [ENDING_NODE_FAILED] = "Job ended because one of its nodes failed",
+    [ENDING_BOOT_FAILED] = "Job ended because one of its nodes did not boot",
+    [ENDING_PREEMPTED] = "Job was preempted by one of higher priority",
+    [ENDING_NOT_LAUNCHED] = NULL,
 };
 
 /* Of a heterogeneous job's components, often only the one that is short of nodes has a reason. */
-static const slurm_job_info_t *record_with_reason(const struct job_view *view)
+static const struct job_component *component_with_reason(const struct job *job)
 {
-    for (size_t i = 0; view->info->het_job_id && i < view->job.record_count; i++) {
-        if (view->job.records[i]->state_reason != WAIT_NO_REASON)
-            return view->job.records[i];
+    for (size_t i = 0; i < job->component_count; i++) {
+        if (job->components[i].wait_reason)
+            return &job->components[i];
     }
-    return view->info;
+    return &job->components[0];
 }
 
-static const char *plain_words(const struct job_view *view, const slurm_job_info_t *info)
+static const char *plain_words(const struct job *job, const struct job_component *component)
 {
-    const char *name = slurm_job_reason_string(info->state_reason);
+    const char *name = component->wait_reason ? component->wait_reason : "None";
 
-    for (size_t i = 0; info->state_reason != WAIT_DEP_INVALID && i < ARRAY_SIZE(holds); i++) {
-        if (view->holds & holds[i].hold)
+    for (size_t i = 0; !text_after(name, "DependencyNever") && i < ARRAY_SIZE(holds); i++) {
+        if (job->holds & holds[i].hold)
             return holds[i].text;
     }
-    if (info->eligible_time > view->viewer->now)
-        return info->restart_cnt ? "Job was requeued, and Slurm pauses before it runs it again"
-                                 : "Waiting for its start time";
+    if (job->eligible_at > job->reader->now)
+        return job->restarts ? "Job was requeued, and Slurm pauses before it runs it again"
+                             : "Waiting for its start time";
     for (size_t i = 0; i < ARRAY_SIZE(reasons); i++) {
         if (text_after(name, reasons[i].name))
             return reasons[i].text;
@@ -78,33 +79,31 @@ static const char *plain_words(const struct job_view *view, const slurm_job_info
     return "Slurm cannot start it yet";
 }
 
-static void explain_wait(const struct job_view *view, struct builder *text)
+static void explain_wait(const struct job *job, struct builder *text)
 {
-    const slurm_job_info_t *info = record_with_reason(view);
-    const char *words = plain_words(view, info);
-    const char *detail = info->state_desc;
+    const struct job_component *component = component_with_reason(job);
+    const char *detail = component->wait_detail;
 
-    builder_printf(text, "Not Running: %s", words);
-    if (!detail && info->state_reason != WAIT_NO_REASON && info->state_reason != WAIT_RESOURCES &&
-        ((view->state == 'Q' && !view->holds) || view->holds & HOLD_SYSTEM))
-        detail = slurm_job_reason_string(info->state_reason);
-    if (detail && *detail)
+    builder_printf(text, "Not Running: %s", plain_words(job, component));
+    if (!detail && !text_equal(component->wait_reason, "Resources") &&
+        ((job->state == 'Q' && !job->holds) || job->holds & HOLD_SYSTEM))
+        detail = component->wait_reason;
+    if (detail)
         builder_printf(text, " (Slurm: %s)", detail);
 }
 
-void job_reason(const struct job_view *view, struct builder *text)
+void job_reason(const struct job *job, struct builder *text)
 {
-    uint32_t state = view->info->job_state & JOB_STATE_BASE;
     char date[64];
     struct tm tm;
 
-    if (state == JOB_PENDING)
-        explain_wait(view, text);
-    else if (job_lost_dependency(view))
+    if (job_is_waiting(job))
+        explain_wait(job, text);
+    else if (job->ending == ENDING_LOST_DEPENDENCY)
         builder_printf(text, "Job deleted because its dependency can never hold");
-    else if (view->started && state < JOB_END && endings[state])
-        builder_printf(text, "%s", endings[state]);
-    else if (view->started && localtime_r(&view->info->start_time, &tm) &&
+    else if (job->started && endings[job->ending])
+        builder_printf(text, "%s", endings[job->ending]);
+    else if (job->started && localtime_r(&job->started_at, &tm) &&
              strftime(date, sizeof date, "%a %b %d at %H:%M", &tm))
         builder_printf(text, "Job started on %s", date);
 }

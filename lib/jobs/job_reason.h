@@ -2,10 +2,10 @@
 #ifndef NODESPEC_JOB_REASON_H
 #define NODESPEC_JOB_REASON_H
 
-#include "lib/jobs/job_view.h"
+#include "lib/jobs/job.h"
 #include "lib/util/builder.h"
 
 /* Adds nothing if there is nothing to say. */
-void job_reason(const struct job_view *view, struct builder *text);
+void job_reason(const struct job *job, struct builder *text);
 
 #endif

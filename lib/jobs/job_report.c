@@ -3,6 +3,7 @@
 #include "lib/jobs/job_hosts.h"
 #include "lib/jobs/job_needs.h"
 #include "lib/jobs/job_reason.h"
+#include "lib/options/mail.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"
 
@@ -13,52 +14,42 @@
 
 enum { PATTERN_MAX_WIDTH = 10 };
 
-static const char *recorded(const struct job_view *view, enum attribute_id id, const char *usual)
+static const char *recorded(const struct job *job, enum attribute_id id, const char *usual)
 {
-    const struct record *record = job_record(view);
+    const struct record *record = job_record(job);
     const char *text = record ? record->attributes.text[id] : NULL;
 
     return text ? text : usual;
 }
 
-static void add_recorded(const struct job_view *view, struct report *report, enum attribute_id id,
+static void add_recorded(const struct job *job, struct report *report, enum attribute_id id,
                          const char *usual)
 {
-    report_add(report, attribute_name(id), NULL, recorded(view, id, usual));
-}
-
-/* The controller knows a client on its own host as localhost. */
-static const char *submit_host(const struct job_view *view)
-{
-    if (text_equal(view->info->alloc_node, "localhost") && slurm_conf.control_cnt)
-        return slurm_conf.control_machine[0];
-    return view->info->alloc_node ? view->info->alloc_node : view->server;
+    report_add(report, attribute_name(id), NULL, recorded(job, id, usual));
 }
 
 /* Returns false for a letter whose value is not known yet, or not at all. */
-static bool fill_in(const struct job_view *view, char letter, int width, struct builder *path)
+static bool fill_in(const struct job *job, char letter, int width, struct builder *path)
 {
-    bool whole_array = view->job.id.form == JOBID_ARRAY;
-
     if (letter == '%')
         builder_add(path, "%", 1);
-    else if (letter == 'A' || (letter == 'j' && view->job.id.form == JOBID_PLAIN))
-        builder_printf(path, "%0*" PRIu32, width, view->job.id.number);
-    else if (letter == 'j' && !whole_array && view->info->array_task_id != NO_VAL)
-        builder_printf(path, "%0*" PRIu32, width, view->info->job_id);
-    else if (letter == 'a' && view->job.id.form == JOBID_ELEMENT)
-        builder_printf(path, "%0*" PRIu32, width, view->job.id.index);
+    else if (letter == 'A' || (letter == 'j' && job->id.form == JOBID_PLAIN))
+        builder_printf(path, "%0*" PRIu32, width, job->id.number);
+    else if (letter == 'j' && job->slurm_number)
+        builder_printf(path, "%0*" PRIu32, width, job->slurm_number);
+    else if (letter == 'a' && job->id.form == JOBID_ELEMENT)
+        builder_printf(path, "%0*" PRIu32, width, job->id.index);
     else if (letter == 'u')
-        builder_printf(path, "%s", view->user);
-    else if (letter == 'x' && view->info->name)
-        builder_printf(path, "%s", view->info->name);
+        builder_printf(path, "%s", job->user);
+    else if (letter == 'x' && job->slurm_name)
+        builder_printf(path, "%s", job->slurm_name);
     else
         return false;
     return true;
 }
 
 /* Follows sbatch's rules for a file name pattern: one backslash turns all of its % off. */
-static void expand_pattern(const struct job_view *view, const char *pattern, struct builder *path)
+static void expand_pattern(const struct job *job, const char *pattern, struct builder *path)
 {
     bool literal = strchr(pattern, '\\');
 
@@ -66,50 +57,50 @@ static void expand_pattern(const struct job_view *view, const char *pattern, str
         size_t digits = *c == '%' ? strspn(c + 1, TEXT_DIGITS) : 0;
         int width = digits ? (int)MIN(strtoul(c + 1, NULL, 10), PATTERN_MAX_WIDTH) : 0;
 
-        if (view->job.id.form == JOBID_ARRAY && strcmp(c, "-%a") == 0)
+        if (job->id.form == JOBID_ARRAY && strcmp(c, "-%a") == 0)
             break;
         if (*c == '\\' && !*++c)
             break;
-        if (!literal && *c == '%' && fill_in(view, c[1 + digits], width, path))
+        if (!literal && *c == '%' && fill_in(job, c[1 + digits], width, path))
             c += 1 + digits;
         else
             builder_add(path, c, 1);
     }
 }
 
-static const char *output_pattern(const struct job_view *view)
+static const char *output_pattern(const struct job *job)
 {
-    if (view->info->std_out && *view->info->std_out)
-        return view->info->std_out;
-    return view->info->array_job_id ? "slurm-%A_%a.out" : "slurm-%j.out";
+    if (job->output_pattern)
+        return job->output_pattern;
+    return job->id.form == JOBID_PLAIN ? "slurm-%j.out" : "slurm-%A_%a.out";
 }
 
-static const char *error_pattern(const struct job_view *view)
+static const char *error_pattern(const struct job *job)
 {
-    return view->info->std_err && *view->info->std_err ? view->info->std_err : output_pattern(view);
+    return job->error_pattern ? job->error_pattern : output_pattern(job);
 }
 
-static void add_path(const struct job_view *view, struct report *report, const char *name,
+static void add_path(const struct job *job, struct report *report, const char *name,
                      const char *pattern)
 {
     struct builder path = {0};
 
-    if (!view->info->batch_flag)
+    if (job->interactive)
         return;
-    builder_printf(&path, "%s:", submit_host(view));
-    if (*pattern != '/' && view->info->work_dir)
-        builder_printf(&path, "%s/", view->info->work_dir);
-    expand_pattern(view, pattern, &path);
+    builder_printf(&path, "%s:", job->submit_host);
+    if (*pattern != '/' && job->work_dir)
+        builder_printf(&path, "%s/", job->work_dir);
+    expand_pattern(job, pattern, &path);
     report_built(report, name, &path);
 }
 
 /* Turns Slurm's "afterok:12_*(unfulfilled),after:13_4(failed)" into Torque's form. */
-static void add_dependencies(const struct job_view *view, struct report *report)
+static void add_dependencies(const struct job *job, struct report *report)
 {
     struct builder list = {0};
     char id_text[JOBID_TEXT_SIZE];
 
-    for (const char *c = view->info->dependency; c && *c; c += *c != '\0') {
+    for (const char *c = job->dependency; c && *c; c += *c != '\0') {
         int kind = (int)strcspn(c, ":(,?");
         struct jobid id = {0};
         char *end;
@@ -122,143 +113,152 @@ static void add_dependencies(const struct job_view *view, struct report *report)
                 id.index = (uint32_t)strtoul(end + 1, NULL, 10);
             }
             builder_printf(&list, "%s:%s", id.form == JOBID_ARRAY ? "array" : "",
-                           jobid_format(id, view->server, id_text));
+                           jobid_format(id, job->server, id_text));
         }
         c += strcspn(c, ",?");
     }
     report_built(report, "depend", &list);
 }
 
-static void add_holds(const struct job_view *view, struct report *report)
+/* Adds the letter to a string that has room for it. */
+static void add_letter(char *letters, char letter)
 {
-    unsigned holds = view->holds & ~HOLD_QUEUE;
-
-    report_printf(report, "Hold_Types", NULL, "%s%s%s%s",
-                  holds & (HOLD_SYSTEM | HOLD_DEPENDENCY) ? "s" : "", holds & HOLD_USER ? "u" : "",
-                  holds & HOLD_SLOT_LIMIT ? "l" : "", holds ? "" : "n");
+    letters[strlen(letters)] = letter;
 }
 
-static void add_mail(const struct job_view *view, struct report *report)
+static void add_holds(const struct job *job, struct report *report)
 {
-    uint16_t type = view->info->mail_type;
+    char letters[4] = "";
 
-    report_printf(report, attribute_name(ATTR_MAIL_POINTS), NULL, "%s%s%s%s",
-                  type & MAIL_JOB_FAIL ? "a" : "", type & MAIL_JOB_BEGIN ? "b" : "",
-                  type & MAIL_JOB_END ? "e" : "",
-                  type & (MAIL_JOB_FAIL | MAIL_JOB_BEGIN | MAIL_JOB_END) ? "" : "n");
-    if (!text_equal(view->info->mail_user, view->user))
-        report_add(report, "Mail_Users", NULL, view->info->mail_user);
+    if (job->holds & (HOLD_SYSTEM | HOLD_DEPENDENCY))
+        add_letter(letters, 's');
+    if (job->holds & HOLD_USER)
+        add_letter(letters, 'u');
+    if (job->holds & HOLD_SLOT_LIMIT)
+        add_letter(letters, 'l');
+    report_add(report, "Hold_Types", NULL, *letters ? letters : "n");
+}
+
+static void add_mail(const struct job *job, struct report *report)
+{
+    char letters[4] = "";
+
+    if (job->mail_events & MAIL_ON_FAILURE)
+        add_letter(letters, 'a');
+    if (job->mail_events & MAIL_ON_BEGIN)
+        add_letter(letters, 'b');
+    if (job->mail_events & MAIL_ON_END)
+        add_letter(letters, 'e');
+    report_add(report, attribute_name(ATTR_MAIL_POINTS), NULL, *letters ? letters : "n");
+    if (!text_equal(job->mail_user, job->user))
+        report_add(report, "Mail_Users", NULL, job->mail_user);
 }
 
 /* Slurm tells nobody a job's environment, so this holds only what follows from its other fields. */
-static void add_variables(const struct job_view *view, struct report *report)
+static void add_variables(const struct job *job, struct report *report)
 {
-    const char *first_queue = view->head ? view->head->first_queue : NULL;
+    const char *first_queue = job->head ? job->head->first_queue : NULL;
     struct builder list = {0};
 
-    if (view->job.id.form == JOBID_ELEMENT)
-        builder_printf(&list, "PBS_ARRAYID=%" PRIu32 ",", view->job.id.index);
+    if (job->id.form == JOBID_ELEMENT)
+        builder_printf(&list, "PBS_ARRAYID=%" PRIu32 ",", job->id.index);
     builder_printf(&list, "PBS_O_QUEUE=%s,PBS_O_LOGNAME=%s,",
-                   first_queue ? first_queue : view->queue, view->user);
-    if (view->info->work_dir)
-        builder_printf(&list, "PBS_O_WORKDIR=%s,", view->info->work_dir);
-    builder_printf(&list, "PBS_O_HOST=%s,PBS_O_SERVER=%s", submit_host(view), view->server);
+                   first_queue ? first_queue : job->queue, job->user);
+    if (job->work_dir)
+        builder_printf(&list, "PBS_O_WORKDIR=%s,", job->work_dir);
+    builder_printf(&list, "PBS_O_HOST=%s,PBS_O_SERVER=%s", job->submit_host, job->server);
     report_built(report, "Variable_List", &list);
 }
 
-static time_t last_change(const struct job_view *view)
+static time_t last_change(const struct job *job)
 {
-    if (view->state == 'C')
-        return view->info->end_time;
-    return view->started ? view->info->start_time : view->info->submit_time;
+    if (job->state == 'C')
+        return job->ended_at;
+    return job->started ? job->started_at : job->submitted_at;
 }
 
-static void add_submission(const struct job_view *view, struct report *report,
-                           const char *exec_host)
+static void add_submission(const struct job *job, struct report *report, const char *exec_host)
 {
-    const slurm_job_info_t *info = view->info;
-    bool joined = text_equal(output_pattern(view), error_pattern(view)) && !view->head;
+    bool joined = text_equal(output_pattern(job), error_pattern(job)) && !job->head;
 
-    report_add(report, "Account_Name", NULL,
-               view->notes.account ? view->notes.account : info->account);
-    add_recorded(view, report, ATTR_CHECKPOINT, "u");
-    report_date(report, "ctime", info->submit_time);
-    add_dependencies(view, report);
-    add_path(view, report, "Error_Path", error_pattern(view));
+    report_add(report, "Account_Name", NULL, job->account);
+    add_recorded(job, report, ATTR_CHECKPOINT, "u");
+    report_date(report, "ctime", job->submitted_at);
+    add_dependencies(job, report);
+    add_path(job, report, "Error_Path", error_pattern(job));
     report_add(report, "exec_host", NULL, exec_host);
-    if (!view->started && info->eligible_time > view->viewer->now)
-        report_date(report, "Execution_Time", info->eligible_time);
-    add_recorded(view, report, ATTR_GROUP_LIST, NULL);
-    add_holds(view, report);
-    add_recorded(view, report, ATTR_INTERACTIVE, info->batch_flag ? NULL : "True");
-    add_recorded(view, report, ATTR_JOIN_PATH, joined ? "oe" : "n");
-    add_recorded(view, report, ATTR_KEEP_FILES, "n");
-    add_mail(view, report);
-    report_date(report, "mtime", last_change(view));
-    add_path(view, report, "Output_Path", output_pattern(view));
+    if (!job->started && job->eligible_at > job->reader->now)
+        report_date(report, "Execution_Time", job->eligible_at);
+    add_recorded(job, report, ATTR_GROUP_LIST, NULL);
+    add_holds(job, report);
+    add_recorded(job, report, ATTR_INTERACTIVE, job->interactive ? "True" : NULL);
+    add_recorded(job, report, ATTR_JOIN_PATH, joined ? "oe" : "n");
+    add_recorded(job, report, ATTR_KEEP_FILES, "n");
+    add_mail(job, report);
+    report_date(report, "mtime", last_change(job));
+    add_path(job, report, "Output_Path", output_pattern(job));
     report_add(report, attribute_name(ATTR_PRIORITY), NULL,
-               view->notes.priority ? view->notes.priority : recorded(view, ATTR_PRIORITY, "0"));
-    report_date(report, "qtime", info->submit_time);
-    report_flag(report, "Rerunable", info->requeue);
+               job->notes.priority ? job->notes.priority : recorded(job, ATTR_PRIORITY, "0"));
+    report_date(report, "qtime", job->submitted_at);
+    report_flag(report, "Rerunable", job->rerunnable);
 }
 
-static void add_progress(const struct job_view *view, struct report *report)
+static void add_progress(const struct job *job, struct report *report)
 {
-    const slurm_job_info_t *info = view->info;
-    uint64_t limit = job_walltime(view), elapsed = job_elapsed(view);
+    uint64_t limit = job_walltime(job), elapsed = job->elapsed;
     struct builder comment = {0};
     int status;
 
-    job_reason(view, &comment);
+    job_reason(job, &comment);
     report_built(report, "comment", &comment);
-    if (view->started || view->state == 'Q')
-        report_date(report, "etime", info->eligible_time);
-    if (job_exit_status(view, &status))
+    if (job->started || job->state == 'Q')
+        report_date(report, "etime", job->eligible_at);
+    if (job_exit_status(job, &status))
         report_printf(report, "exit_status", NULL, "%d", status);
-    if (view->started)
-        report_date(report, "start_time", info->start_time);
-    if (view->started && view->state != 'C' && limit)
+    if (job->started)
+        report_date(report, "start_time", job->started_at);
+    if (job->started && job->state != 'C' && limit)
         report_printf(report, "Walltime", "Remaining", "%" PRIu64, limit - MIN(limit, elapsed));
-    if (view->started || info->restart_cnt)
-        report_printf(report, "start_count", NULL, "%d", info->restart_cnt + view->started);
-    if (view->state == 'C')
-        report_date(report, "comp_time", info->end_time);
-    if (view->state == 'C' && view->started)
+    if (job->started || job->restarts)
+        report_printf(report, "start_count", NULL, "%" PRIu32,
+                      job->restarts + (job->started ? 1 : 0));
+    if (job->state == 'C')
+        report_date(report, "comp_time", job->ended_at);
+    if (job->state == 'C' && job->started)
         report_printf(report, "total_runtime", NULL, "%" PRIu64 ".000000", elapsed);
 }
 
-int job_report(const struct job_view *view, struct report *report, struct errmsg *err)
+int job_report(const struct job *job, struct report *report, struct errmsg *err)
 {
-    const char *exec_host = job_exec_host(view, err);
+    const char *exec_host = job_exec_host(job, err);
     char elapsed[UNITS_TEXT_SIZE];
     struct job_needs needs;
 
-    if (!exec_host || job_needs(view, &needs, err) < 0)
+    if (!exec_host || job_needs(job, &needs, err) < 0)
         return -1;
-    report_begin(report, &view->viewer->scratch, view->id);
-    report_add(report, "Job_Name", NULL, view->name);
-    report_printf(report, "Job_Owner", NULL, "%s@%s", view->user, submit_host(view));
-    if (view->started)
-        report_add(report, "resources_used", "walltime",
-                   duration_format(job_elapsed(view), elapsed));
-    report_printf(report, "job_state", NULL, "%c", view->state);
-    report_add(report, "queue", NULL, view->queue);
-    report_add(report, "server", NULL, view->server);
-    add_submission(view, report, exec_host);
+    report_begin(report, job->pool, job->full_id);
+    report_add(report, "Job_Name", NULL, job->name);
+    report_printf(report, "Job_Owner", NULL, "%s@%s", job->user, job->submit_host);
+    if (job->started)
+        report_add(report, "resources_used", "walltime", duration_format(job->elapsed, elapsed));
+    report_printf(report, "job_state", NULL, "%c", job->state);
+    report_add(report, "queue", NULL, job->queue);
+    report_add(report, "server", NULL, job->server);
+    add_submission(job, report, exec_host);
     report_resources(report, "Resource_List", &needs.resources);
-    add_variables(view, report);
-    report_add(report, "euser", NULL, view->user);
-    report_add(report, "egroup", NULL, job_group(view));
+    add_variables(job, report);
+    report_add(report, "euser", NULL, job->user);
+    report_add(report, "egroup", NULL, job_group(job));
     report_add(report, "queue_type", NULL, "E");
-    add_progress(view, report);
-    if (view->job.id.form == JOBID_ELEMENT)
-        report_printf(report, "job_array_id", NULL, "%" PRIu32, view->job.id.index);
+    add_progress(job, report);
+    if (job->id.form == JOBID_ELEMENT)
+        report_printf(report, "job_array_id", NULL, "%" PRIu32, job->id.index);
     else
-        add_recorded(view, report, ATTR_ARRAY_REQUEST, NULL);
-    add_recorded(view, report, ATTR_UMASK, NULL);
-    add_recorded(view, report, ATTR_PROJECT, NULL);
-    add_recorded(view, report, ATTR_FAULT_TOLERANT, "False");
-    report_add(report, "submit_host", NULL, submit_host(view));
-    report_add(report, "init_work_dir", NULL, view->info->work_dir);
+        add_recorded(job, report, ATTR_ARRAY_REQUEST, NULL);
+    add_recorded(job, report, ATTR_UMASK, NULL);
+    add_recorded(job, report, ATTR_PROJECT, NULL);
+    add_recorded(job, report, ATTR_FAULT_TOLERANT, "False");
+    report_add(report, "submit_host", NULL, job->submit_host);
+    report_add(report, "init_work_dir", NULL, job->work_dir);
     return report_end(report, err);
 }

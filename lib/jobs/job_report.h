@@ -2,10 +2,10 @@
 #ifndef NODESPEC_JOB_REPORT_H
 #define NODESPEC_JOB_REPORT_H
 
-#include "lib/jobs/job_view.h"
+#include "lib/jobs/job.h"
 #include "lib/jobs/report.h"
 
-/* The report lasts as long as the view. */
-int job_report(const struct job_view *view, struct report *report, struct errmsg *err);
+/* The report lasts as long as the job. */
+int job_report(const struct job *job, struct report *report, struct errmsg *err);
 
 #endif

@@ -1,5 +1,6 @@
 #include "lib/jobs/nodes.h"
 
+#include "lib/jobs/job_controller.h"
 #include "lib/jobs/job_hosts.h"
 #include "lib/slurm/cluster.h"
 #include "lib/slurm/error.h"
@@ -56,15 +57,17 @@ static struct node_use *use_of(const struct node_table *table, const node_info_t
     return table->uses && node ? &table->uses[node - table->message->node_array] : NULL;
 }
 
-static int add_job(struct node_table *table, struct viewer *viewer, const struct job *job,
-                   struct errmsg *err)
+static int add_job(struct node_table *table, struct job_reader *reader,
+                   const struct slurm_job *source, struct pool *pool, struct errmsg *err)
 {
     struct job_hosts hosts;
-    struct job_view view;
+    struct job job;
 
-    if ((job->records[0]->job_state & JOB_STATE_BASE) != JOB_RUNNING)
+    if ((source->records[0]->job_state & JOB_STATE_BASE) != JOB_RUNNING)
         return 0;
-    if (job_view_create(viewer, job, &view, err) < 0 || job_hosts(&view, &hosts, err) < 0)
+    if (job_from_controller(reader, source, pool, &job, err) < 0)
+        return -1;
+    if (job_hosts(&job, &hosts, err) < 0)
         return -1;
     for (size_t i = 0; i < hosts.count; i++) {
         struct node_use *use = use_of(table, node_find(table, hosts.item[i].name));
@@ -73,18 +76,18 @@ static int add_job(struct node_table *table, struct viewer *viewer, const struct
             continue;
         builder_join(&use->slots, ",", "");
         job_host_slots(&hosts.item[i], use->taken, &use->slots);
-        builder_join(&use->slots, "/", view.id);
-        builder_join(&use->ids, " ", view.id);
+        builder_join(&use->slots, "/", job.full_id);
+        builder_join(&use->ids, " ", job.full_id);
         use->taken += hosts.item[i].slots;
     }
     return 0;
 }
 
 int node_table_add_jobs(struct node_table *table, const node_info_t *const *wanted, size_t count,
-                        struct viewer *viewer, struct errmsg *err)
+                        struct job_reader *reader, struct errmsg *err)
 {
     struct job_table jobs = {0};
-    struct job job, batch;
+    struct slurm_job job, batch;
     size_t position = 0;
     int result;
 
@@ -97,8 +100,12 @@ int node_table_add_jobs(struct node_table *table, const node_info_t *const *want
         return errmsg_nomem(err);
     result = job_table_load(&jobs, (struct job_scope){.hosts = true}, err);
     while (result == 0 && job_table_next(&jobs, &position, &job)) {
-        for (struct job_walk walk = {0}; result == 0 && job_next_batch(&job, &walk, &batch);)
-            result = add_job(table, viewer, &batch, err);
+        for (struct job_walk walk = {0}; result == 0 && job_next_batch(&job, &walk, &batch);) {
+            struct pool pool = {0};
+
+            result = add_job(table, reader, &batch, &pool, err);
+            pool_release(&pool);
+        }
     }
     job_table_release(&jobs);
     return result;

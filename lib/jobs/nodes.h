@@ -2,8 +2,9 @@
 #ifndef NODESPEC_NODES_H
 #define NODESPEC_NODES_H
 
-#include "lib/jobs/job_view.h"
+#include "lib/jobs/job.h"
 #include "lib/jobs/report.h"
+#include "lib/slurm/compat_jobs.h"
 
 enum node_condition { NODE_DOWN = 1, NODE_OFFLINE = 2, NODE_FULL = 4, NODE_UNKNOWN = 8 };
 
@@ -20,7 +21,7 @@ struct node_table {
 int node_table_load(struct node_table *table, struct errmsg *err);
 /* Finds out which jobs run where. It asks the controller only if one of these nodes is in use. */
 int node_table_add_jobs(struct node_table *table, const node_info_t *const *wanted, size_t count,
-                        struct viewer *viewer, struct errmsg *err);
+                        struct job_reader *reader, struct errmsg *err);
 
 const node_info_t *node_find(const struct node_table *table, const char *name); /* or NULL */
 

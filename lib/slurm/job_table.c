@@ -78,11 +78,11 @@ static size_t first_from(const struct job_table *table, uint64_t rank)
     return low;
 }
 
-bool job_table_next(const struct job_table *table, size_t *position, struct job *job)
+bool job_table_next(const struct job_table *table, size_t *position, struct slurm_job *job)
 {
     if (*position >= table->count)
         return false;
-    *job = (struct job){.records = &table->sorted[*position]};
+    *job = (struct slurm_job){.records = &table->sorted[*position]};
     job->id.number = number_of(job->records[0]);
     job->id.form = job->records[0]->array_job_id ? JOBID_ARRAY : JOBID_PLAIN;
     for (; *position < table->count && number_of(table->sorted[*position]) == job->id.number;
@@ -92,19 +92,19 @@ bool job_table_next(const struct job_table *table, size_t *position, struct job 
 }
 
 /* The indexes of the elements that have no record of their own yet; NULL if there are none. */
-static bitstr_t *waiting_indexes(const struct job *array)
+static bitstr_t *waiting_indexes(const struct slurm_job *array)
 {
     const slurm_job_info_t *last = array->records[array->record_count - 1];
 
     return last->array_task_id == NO_VAL ? (bitstr_t *)last->array_bitmap : NULL;
 }
 
-static struct job element_at(const struct job *array, size_t info, uint32_t index)
+static struct slurm_job element_at(const struct slurm_job *array, size_t info, uint32_t index)
 {
-    return (struct job){{array->id.number, JOBID_ELEMENT, index}, &array->records[info], 1};
+    return (struct slurm_job){{array->id.number, JOBID_ELEMENT, index}, &array->records[info], 1};
 }
 
-static bool find_element(struct job *job, uint32_t index)
+static bool find_element(struct slurm_job *job, uint32_t index)
 {
     bitstr_t *waiting = waiting_indexes(job);
     size_t info = 0;
@@ -120,7 +120,7 @@ static bool find_element(struct job *job, uint32_t index)
     return true;
 }
 
-bool job_table_find(const struct job_table *table, struct jobid id, struct job *job)
+bool job_table_find(const struct job_table *table, struct jobid id, struct slurm_job *job)
 {
     size_t position = first_from(table, (uint64_t)id.number << 32);
 
@@ -131,7 +131,7 @@ bool job_table_find(const struct job_table *table, struct jobid id, struct job *
     return job->id.form == JOBID_ARRAY && (id.form == JOBID_ARRAY || find_element(job, id.index));
 }
 
-bool job_next_element(const struct job *job, struct job_walk *walk, struct job *element)
+bool job_next_element(const struct slurm_job *job, struct job_walk *walk, struct slurm_job *element)
 {
     bitstr_t *waiting;
     uint32_t next;
@@ -152,7 +152,7 @@ bool job_next_element(const struct job *job, struct job_walk *walk, struct job *
     return true;
 }
 
-bool job_next_batch(const struct job *job, struct job_walk *walk, struct job *batch)
+bool job_next_batch(const struct slurm_job *job, struct job_walk *walk, struct slurm_job *batch)
 {
     if (walk->info >= job->record_count)
         return false;
@@ -168,7 +168,7 @@ bool job_next_batch(const struct job *job, struct job_walk *walk, struct job *ba
     return true;
 }
 
-uint32_t job_batch_size(const struct job *batch)
+uint32_t job_batch_size(const struct slurm_job *batch)
 {
     if (batch->id.form != JOBID_ARRAY)
         return 1;

@@ -13,7 +13,7 @@ struct job_table {
 };
 
 /* One job, one whole array, or one element. It borrows from its table. */
-struct job {
+struct slurm_job {
     struct jobid id;
     slurm_job_info_t *const *records; /* a heterogeneous job's components, or an array's records */
     size_t record_count;
@@ -32,9 +32,9 @@ int job_table_load(struct job_table *table, struct job_scope scope, struct errms
 void job_table_release(struct job_table *table);
 
 /* Gives the jobs in order of their ids, an array as one. *position starts as 0. */
-bool job_table_next(const struct job_table *table, size_t *position, struct job *job);
+bool job_table_next(const struct job_table *table, size_t *position, struct slurm_job *job);
 /* A bare number finds a whole array too. */
-bool job_table_find(const struct job_table *table, struct jobid id, struct job *job);
+bool job_table_find(const struct job_table *table, struct jobid id, struct slurm_job *job);
 
 /* Gives an array's elements in order, and any other job as itself. The walk starts as {0}. */
 struct job_walk {
@@ -42,12 +42,13 @@ struct job_walk {
     uint32_t index;
 };
 
-bool job_next_element(const struct job *job, struct job_walk *walk, struct job *element);
+bool job_next_element(const struct slurm_job *job, struct job_walk *walk,
+                      struct slurm_job *element);
 
 /* Like job_next_element(), but the elements that Slurm still keeps in one record come as one array.
  */
-bool job_next_batch(const struct job *job, struct job_walk *walk, struct job *batch);
+bool job_next_batch(const struct slurm_job *job, struct job_walk *walk, struct slurm_job *batch);
 /* How many elements such a batch stands for. */
-uint32_t job_batch_size(const struct job *batch);
+uint32_t job_batch_size(const struct slurm_job *batch);
 
 #endif

@@ -1,6 +1,7 @@
 /* States and endings that take a real cluster minutes, or a failure, to reach. */
 #include "tests/unit/unit.h"
 
+#include "lib/jobs/job_controller.h"
 #include "lib/jobs/job_report.h"
 
 #include <signal.h>
@@ -15,18 +16,18 @@ static const char *server(void)
 /* The field of a job whose one part is info; "none" if it has no such field. */
 static const char *field_of(slurm_job_info_t info, const char *name, const char *resource)
 {
-    struct viewer viewer = {.default_server = server, .now = NOW};
+    struct job_reader reader = {.default_server = server, .now = NOW};
     slurm_job_info_t *records[] = {&info};
-    struct job job = {.id.number = 7, .records = records, .record_count = 1};
-    struct job_view view;
+    struct slurm_job source = {.id.number = 7, .records = records, .record_count = 1};
+    struct job job;
     struct report report;
     const char *value;
 
-    assert_ok(job_view_create(&viewer, &job, &view, &err));
-    assert_ok(job_report(&view, &report, &err));
+    assert_ok(job_from_controller(&reader, &source, &pool, &job, &err));
+    assert_ok(job_report(&job, &report, &err));
     value = report_find(&report, name, resource);
     value = pool_strdup(&pool, value ? value : "none");
-    viewer_release(&viewer);
+    job_reader_release(&reader);
     return value;
 }
 
@@ -89,16 +90,16 @@ START_TEST(a_heterogeneous_job_ends_with_its_last_component)
     slurm_job_info_t other = {RAN, .job_id = 8, .het_job_id = 7, .het_job_offset = 1,
                               .job_state = JOB_RUNNING};
     struct job_table table = {.sorted = (slurm_job_info_t *[]){&leader, &other}, .count = 2};
-    struct viewer viewer = {.default_server = server, .now = NOW};
-    struct job_view view;
+    struct job_reader reader = {.default_server = server, .now = NOW};
     struct job job;
+    struct slurm_job source;
 
-    ck_assert(!job_table_find(&table, (struct jobid){.number = 8}, &job));
-    ck_assert(!job_table_find(&table, (struct jobid){.number = 7, .form = JOBID_ARRAY}, &job));
-    ck_assert(job_table_find(&table, (struct jobid){.number = 7}, &job));
-    assert_ok(job_view_create(&viewer, &job, &view, &err));
-    ck_assert_int_eq(view.state, 'E');
-    viewer_release(&viewer);
+    ck_assert(!job_table_find(&table, (struct jobid){.number = 8}, &source));
+    ck_assert(!job_table_find(&table, (struct jobid){.number = 7, .form = JOBID_ARRAY}, &source));
+    ck_assert(job_table_find(&table, (struct jobid){.number = 7}, &source));
+    assert_ok(job_from_controller(&reader, &source, &pool, &job, &err));
+    ck_assert_int_eq(job.state, 'E');
+    job_reader_release(&reader);
 }
 END_TEST
 

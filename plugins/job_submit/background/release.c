@@ -64,7 +64,7 @@ static void look_at(struct round *round, const slurm_job_info_t *const *componen
 void release_started_queues(struct round *round)
 {
     size_t position = 0;
-    struct job job;
+    struct slurm_job job;
 
     while (round->policy && job_table_next(&round->jobs, &position, &job)) {
         const slurm_job_info_t *const *records = (const slurm_job_info_t *const *)job.records;

@@ -1,0 +1,114 @@
+#include "lib/jobs/job.h"
+
+#include "lib/util/text.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+/* Torque's exit_status for a job that did not end by itself. */
+enum {
+    EXIT_SIGNALLED = 256,
+    EXIT_DELETED = EXIT_SIGNALLED + SIGTERM,
+    EXIT_NOT_LAUNCHED = -1,
+    EXIT_NODE_FAILED = -4,
+    EXIT_OVER_MEMORY = -10,
+    EXIT_OVER_WALLTIME = -11,
+};
+
+/* Parsing a whole record costs more than all the rest of a job, and most listings never need it. */
+struct stored_record {
+    const char *text;
+    const struct record *whole; /* NULL until it is asked for */
+};
+
+int job_read_comments(struct job *job, const char *admin_comment, const char *comment)
+{
+    const char *text = record_in_comment(admin_comment);
+
+    job->notes = job_notes_read(job->pool, comment);
+    /* A record that cannot be read must not hide its job, which then shows as a native one. */
+    job->head = text ? job_reader_head(job->reader, job->pool, text) : NULL;
+    if (!job->head)
+        return 0;
+    job->stored = pool_array(job->pool, 1, sizeof *job->stored);
+    if (!job->stored)
+        return -1;
+    job->stored->text = text;
+    return 0;
+}
+
+static const char *queue_of(const struct job *job)
+{
+    return job_notes_queue(&job->notes, job->head, job->partition);
+}
+
+int job_fill_names(struct job *job)
+{
+    char id[JOBID_TEXT_SIZE];
+
+    job->server = job->head ? job->head->server : job->reader->default_server();
+    job->full_id = pool_strdup(job->pool, jobid_format(job->id, job->server, id));
+    job->queue = queue_of(job);
+    job->user = job_reader_user(job->reader, job->uid);
+    job->name = job->slurm_name ? job->slurm_name : "";
+    if (job->id.form == JOBID_ELEMENT)
+        job->name = pool_printf(job->pool, "%s-%" PRIu32, job->name, job->id.index);
+    if (!job->submit_host)
+        job->submit_host = job->server;
+    return job->full_id && job->user && job->name ? 0 : -1;
+}
+
+const struct record *job_record(const struct job *job)
+{
+    if (!job->head)
+        return NULL;
+    if (!job->stored->whole)
+        job->stored->whole = job_reader_record(job->reader, job->pool, job->stored->text);
+    return job->stored->whole;
+}
+
+const char *job_group(const struct job *job)
+{
+    return job_reader_group(job->reader, job->gid);
+}
+
+uint64_t job_walltime(const struct job *job)
+{
+    return job_notes_walltime(&job->notes, job_record(job), job->limit_minutes);
+}
+
+bool job_is_waiting(const struct job *job)
+{
+    return job->state == 'Q' || job->state == 'H' || job->state == 'W';
+}
+
+bool job_in_stopped_queue(const struct job *job)
+{
+    return job->head && job->head->queue_stopped && text_equal(queue_of(job), job->head->queue);
+}
+
+static int script_status(int wait_status)
+{
+    if (WIFSIGNALED(wait_status))
+        return EXIT_SIGNALLED + WTERMSIG(wait_status);
+    return WEXITSTATUS(wait_status);
+}
+
+bool job_exit_status(const struct job *job, int *status)
+{
+    static const int imposed[] = {
+        [ENDING_DELETED] = EXIT_DELETED,           [ENDING_LOST_DEPENDENCY] = EXIT_DELETED,
+        [ENDING_PREEMPTED] = EXIT_DELETED,         [ENDING_WALLTIME] = EXIT_OVER_WALLTIME,
+        [ENDING_DEADLINE] = EXIT_OVER_WALLTIME,    [ENDING_MEMORY] = EXIT_OVER_MEMORY,
+        [ENDING_NODE_FAILED] = EXIT_NODE_FAILED,   [ENDING_BOOT_FAILED] = EXIT_NOT_LAUNCHED,
+        [ENDING_NOT_LAUNCHED] = EXIT_NOT_LAUNCHED,
+    };
+
+    if (job->state != 'C')
+        return false;
+    if (!job->started && job->ending != ENDING_LOST_DEPENDENCY)
+        return false;
+    *status = job->ending == ENDING_SCRIPT ? script_status(job->wait_status) : imposed[job->ending];
+    return true;
+}

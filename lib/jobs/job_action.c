@@ -1,0 +1,67 @@
+#include "lib/jobs/job_action.h"
+
+/* Without -t, the elements that Slurm keeps in one record take one request and not one each. */
+static bool next_member(const struct array *indexes, const struct slurm_job *source,
+                        struct job_walk *walk, struct slurm_job *member)
+{
+    if (!indexes->has)
+        return job_next_batch(source, walk, member);
+    while (job_next_element(source, walk, member)) {
+        if (member->id.index <= indexes->last && indexes->has[member->id.index])
+            return true;
+    }
+    return false;
+}
+
+/* A plan that fails half way leaves nothing of its own in the change. */
+static int plan_one(const struct job_action *action, struct job_reader *reader,
+                    const struct slurm_job *source, struct pool *pool, struct job_change *change,
+                    struct errmsg *err)
+{
+    struct job_change before = *change;
+    struct job job;
+
+    if (job_from_controller(reader, source, pool, &job, err) < 0)
+        return -1;
+    if (action->plan(&job, action->arguments, change, err) == 0)
+        return 0;
+    *change = before;
+    if (change->last)
+        change->last->next = NULL;
+    return -1;
+}
+
+int job_action_plan(const struct job_action *action, struct job_reader *reader,
+                    const struct slurm_job *source, struct pool *pool, struct job_change *change,
+                    struct errmsg *err)
+{
+    struct job_walk walk = {0};
+    struct slurm_job member;
+    bool any_planned = false;
+
+    if (action->indexes.has && source->id.form != JOBID_ARRAY)
+        return errmsg_set(err, STATUS_BAD_ARRAY, "-t needs a whole array; name one, like 12[]");
+    if (action->whole_arrays && !action->indexes.has)
+        return plan_one(action, reader, source, pool, change, err);
+    errmsg_format(err, STATUS_UNKNOWN_JOB, "it has no such elements; see qstat -t");
+    while (next_member(&action->indexes, source, &walk, &member)) {
+        if (plan_one(action, reader, &member, pool, change, err) == 0)
+            any_planned = true;
+        else if (!job_error_is_state(err))
+            return -1;
+    }
+    return any_planned ? 0 : -1;
+}
+
+int job_action_apply(const struct job_action *action, struct job_reader *reader,
+                     const struct slurm_job *source, struct errmsg *err)
+{
+    struct job_change change = {0};
+    struct pool pool = {0};
+    int result = job_action_plan(action, reader, source, &pool, &change, err);
+
+    if (result == 0)
+        result = job_change_send(&change, err);
+    pool_release(&pool);
+    return result;
+}

@@ -1,0 +1,229 @@
+#include "lib/jobs/job_change.h"
+
+#include "lib/slurm/error.h"
+#include "lib/util/text.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <unistd.h>
+
+job_desc_msg_t job_update_nothing(void)
+{
+    job_desc_msg_t update;
+
+    slurm_init_job_desc_msg(&update);
+    return update;
+}
+
+/* These three say how Slurm names a job. They give NULL if memory runs out. */
+static const char *name_whole(const struct job *job)
+{
+    return pool_printf(job->pool, "%" PRIu32, job->id.number);
+}
+
+static const char *name_batch(const struct job *job)
+{
+    bitstr_t *waiting = (bitstr_t *)job_slurm_info(job)->array_bitmap;
+    char *indexes, *name;
+
+    if (job->id.form == JOBID_ELEMENT)
+        return pool_printf(job->pool, "%" PRIu32 "_%" PRIu32, job->id.number, job->id.index);
+    if (job->id.form == JOBID_PLAIN || !waiting)
+        return name_whole(job);
+    indexes = slurm_bit_fmt_full(waiting);
+    name = pool_printf(job->pool, "%" PRIu32 "_%s", job->id.number, indexes);
+    slurm_xfree((void **)&indexes);
+    return name;
+}
+
+static const char *name_component(const struct job *job, size_t component)
+{
+    if (!job_slurm_info(job)->het_job_id)
+        return name_batch(job);
+    return pool_printf(job->pool, "%" PRIu32 "+%zu", job->id.number, component);
+}
+
+static struct job_request *new_request(const struct job *job, const char *slurm_id,
+                                       const job_desc_msg_t *update)
+{
+    struct job_request *request = pool_array(job->pool, 1, sizeof *request);
+
+    if (!request || !slurm_id)
+        return NULL;
+    *request = (struct job_request){.kind = REQUEST_UPDATE, .job = job->id, .slurm_id = slurm_id};
+    if (!update)
+        return request;
+    request->update = pool_array(job->pool, 1, sizeof *update);
+    if (!request->update)
+        return NULL;
+    *request->update = *update;
+    return request;
+}
+
+static int append(struct job_change *change, struct job_request *request, struct errmsg *err)
+{
+    if (!request)
+        return errmsg_nomem(err);
+    if (change->last)
+        change->last->next = request;
+    else
+        change->first = request;
+    change->last = request;
+    return 0;
+}
+
+int job_change_add(struct job_change *change, const struct job *job, enum request_kind kind,
+                   int signal, struct errmsg *err)
+{
+    bool whole = kind == REQUEST_KILL && job->id.form == JOBID_ARRAY;
+    struct job_request *request = new_request(job, whole ? name_whole(job) : name_batch(job), NULL);
+
+    if (request) {
+        request->kind = kind;
+        request->signal = signal;
+    }
+    return append(change, request, err);
+}
+
+static int put_notes(const struct job *job, const struct job_notes *notes, job_desc_msg_t *update)
+{
+    const char *old = job_slurm_info(job)->comment;
+    char *comment = job_notes_write(job->pool, old, notes);
+
+    if (!comment)
+        return -1;
+    if (!text_equal(comment, old ? old : ""))
+        update->comment = comment;
+    return 0;
+}
+
+int job_change_update(struct job_change *change, const struct job *job, job_desc_msg_t update,
+                      const struct job_notes *notes, struct errmsg *err)
+{
+    if (notes && put_notes(job, notes, &update) < 0)
+        return errmsg_nomem(err);
+    /* 24.11 takes a slot limit only under the whole array's id. */
+    if (update.array_inx) {
+        job_desc_msg_t limit = job_update_nothing();
+
+        limit.array_inx = update.array_inx;
+        update.array_inx = NULL;
+        if (append(change, new_request(job, name_whole(job), &limit), err) < 0)
+            return -1;
+    }
+    return append(change, new_request(job, name_batch(job), &update), err);
+}
+
+int job_change_component(struct job_change *change, const struct job *job, size_t component,
+                         job_desc_msg_t update, struct errmsg *err)
+{
+    return append(change, new_request(job, name_component(job, component), &update), err);
+}
+
+/* Only the controller knows who its operators are. It lets nobody else set a job's site factor, so
+ * setting that to what it is asks the question and changes nothing. Asked of a whole
+ * heterogeneous job, it would refuse the first component and report on the last. */
+int job_change_needs_operator(struct job_change *change, const struct job *job, const char *deed,
+                              struct errmsg *err)
+{
+    job_desc_msg_t probe = job_update_nothing();
+
+    if (change->operator_check)
+        return 0;
+    probe.site_factor = job_slurm_info(job)->site_factor;
+    change->operator_deed = deed;
+    change->operator_check = new_request(job, name_component(job, 0), &probe);
+    return change->operator_check ? 0 : errmsg_nomem(err);
+}
+
+static int call_slurm(const struct job_request *request, job_array_resp_msg_t **outcomes)
+{
+    char *id = (char *)request->slurm_id;
+
+    switch (request->kind) {
+    case REQUEST_KILL:
+        return slurm_kill_job2(id, SIGKILL, 0, NULL);
+    case REQUEST_SIGNAL:
+        return slurm_kill_job2(id, (uint16_t)request->signal, KILL_FULL_JOB, NULL);
+    case REQUEST_SUSPEND:
+        return slurm_suspend2(id, outcomes);
+    case REQUEST_RESUME:
+        return slurm_resume2(id, outcomes);
+    case REQUEST_REQUEUE:
+        return slurm_requeue2(id, 0, outcomes);
+    default:
+        request->update->job_id_str = id;
+        return slurm_update_job2(request->update, outcomes);
+    }
+}
+
+static int send_request(const struct job_request *request, struct errmsg *err)
+{
+    bool sets_slot_limit = request->kind == REQUEST_UPDATE && request->update->array_inx;
+    job_array_resp_msg_t *outcomes = NULL;
+    int code = error_code(call_slurm(request, &outcomes));
+
+    /* For elements of an array, Slurm reports success and puts the outcome in a list. */
+    for (uint32_t i = 0; outcomes && !code && i < outcomes->job_array_count; i++) {
+        code = (int)outcomes->error_code[i];
+        /* A slot limit is the whole array's, and holds even though finished elements refuse it. */
+        if (sets_slot_limit && code == ESLURM_JOB_FINISHED)
+            code = SLURM_SUCCESS;
+    }
+    slurm_free_job_array_resp(outcomes);
+    return error_check(code, err);
+}
+
+static int check_operator(const struct job_change *change, struct errmsg *err)
+{
+    if (!change->operator_check || getuid() == 0 || getuid() == slurm_conf.slurm_user_id)
+        return 0;
+    if (send_request(change->operator_check, err) == 0)
+        return 0;
+    if (err->status == STATUS_FAILED)
+        return -1;
+    return errmsg_set(err, STATUS_DENIED, "Unauthorized Request: only an operator may %s",
+                      change->operator_deed);
+}
+
+bool job_error_is_state(const struct errmsg *err)
+{
+    return err->status == STATUS_BAD_STATE || err->status == STATUS_NOT_HELD ||
+           err->status == STATUS_RUNNING;
+}
+
+static bool same_job(struct jobid a, struct jobid b)
+{
+    return a.number == b.number && a.form == b.form && a.index == b.index;
+}
+
+/* Sends the requests for one job, up to the first that fails, and moves *next past all of them. */
+static int send_for_job(const struct job_request **next, struct errmsg *err)
+{
+    struct jobid job = (*next)->job;
+    int result = 0;
+
+    for (; *next && same_job((*next)->job, job); *next = (*next)->next) {
+        if (result == 0)
+            result = send_request(*next, err);
+    }
+    return result;
+}
+
+int job_change_send(struct job_change *change, struct errmsg *err)
+{
+    struct job_change taken = *change;
+    const struct job_request *next = taken.first;
+    bool any_done = !next;
+
+    *change = (struct job_change){0};
+    if (check_operator(&taken, err) < 0)
+        return -1;
+    while (next) {
+        if (send_for_job(&next, err) == 0)
+            any_done = true;
+        else if (!job_error_is_state(err))
+            return any_done ? errmsg_prefix(err, "only some of its elements were changed") : -1;
+    }
+    return any_done ? 0 : -1;
+}

@@ -1,0 +1,310 @@
+#include "lib/jobs/job_controller.h"
+
+#include "lib/options/mail.h"
+#include "lib/request/units.h"
+#include "lib/util/text.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum { CORES_TEXT_SIZE = 2048 };
+
+static uint32_t base_state(const slurm_job_info_t *info)
+{
+    return info->job_state & JOB_STATE_BASE;
+}
+
+static const char *unless_empty(const char *text)
+{
+    return text && *text ? text : NULL;
+}
+
+/* Slurm keeps a single hold, as a priority of 0, and only the reason tells whose it is. */
+static unsigned holds_of(const struct job *job, const slurm_job_info_t *info)
+{
+    bool pending = base_state(info) == JOB_PENDING;
+    unsigned holds = 0;
+
+    if (info->priority == 0 && info->state_reason == WAIT_HELD_USER)
+        holds = job_in_stopped_queue(job) ? HOLD_QUEUE : HOLD_USER;
+    else if (info->priority == 0 && (pending || info->state_reason == WAIT_HELD))
+        holds = job->notes.user_hold ? HOLD_SYSTEM | HOLD_USER : HOLD_SYSTEM;
+    if (pending && unless_empty(info->dependency))
+        holds |= HOLD_DEPENDENCY;
+    if (pending && info->state_reason == WAIT_ARRAY_TASK_LIMIT)
+        holds |= HOLD_SLOT_LIMIT;
+    return holds;
+}
+
+static char state_of(const struct job *job, const slurm_job_info_t *info)
+{
+    switch (base_state(info)) {
+    case JOB_PENDING:
+        if (holds_of(job, info) & ~HOLD_QUEUE)
+            return 'H';
+        /* Slurm puts off a requeued job by itself; that is not the user's -a. */
+        return info->eligible_time > job->reader->now && !info->restart_cnt ? 'W' : 'Q';
+    case JOB_RUNNING:
+        return 'R';
+    case JOB_SUSPENDED:
+        return 'S';
+    default:
+        return info->job_state & (JOB_COMPLETING | JOB_STAGE_OUT) ? 'E' : 'C';
+    }
+}
+
+/* An array is as far along as its most active element, which then speaks for it. */
+static const slurm_job_info_t *most_active(const struct job *job, const struct slurm_job *array)
+{
+    static const char by_activity[] = "CHWQESR";
+    const slurm_job_info_t *chosen = array->records[0];
+    const char *highest = by_activity;
+
+    for (size_t i = 0; i < array->record_count; i++) {
+        const char *activity = strchr(by_activity, state_of(job, array->records[i]));
+
+        if (activity > highest) {
+            highest = activity;
+            chosen = array->records[i];
+        }
+    }
+    return chosen;
+}
+
+static void fill_array_state(struct job *job, const slurm_job_info_t *info)
+{
+    job->holds = holds_of(job, info);
+    job->state = state_of(job, info);
+    if (job->state == 'E')
+        job->state = 'R';
+}
+
+/* A heterogeneous job follows its leader, but waits for any component and ends with the last. */
+static void fill_state(struct job *job, const struct slurm_job *source)
+{
+    const slurm_job_info_t *leader = source->records[0];
+
+    job->state = state_of(job, leader);
+    for (size_t i = 0; i < source->record_count; i++) {
+        char state = state_of(job, source->records[i]);
+
+        job->holds |= holds_of(job, source->records[i]);
+        if (job->state == 'C' && state != 'C')
+            job->state = 'E';
+        else if (job->state == 'Q' && state == 'H')
+            job->state = 'H';
+    }
+    /* Slurm gives a start time even to a job that was deleted while it waited, but no nodes. */
+    if (job->state == 'C')
+        job->started = unless_empty(leader->nodes) != NULL;
+    else
+        job->started = base_state(leader) != JOB_PENDING;
+}
+
+/* suspend_time is when the job was last suspended or resumed, and pre_sus_time what came before. */
+static uint64_t elapsed_of(const struct job *job, const slurm_job_info_t *info)
+{
+    time_t from = info->suspend_time ? info->suspend_time : info->start_time;
+    time_t to = job->state == 'R' ? job->reader->now : info->end_time;
+
+    if (job->state == 'S' || to < from)
+        return (uint64_t)info->pre_sus_time;
+    return (uint64_t)(info->pre_sus_time + to - from);
+}
+
+enum ending job_ending_of(uint32_t slurm_state, int wait_status)
+{
+    switch (slurm_state & JOB_STATE_BASE) {
+    case JOB_PENDING:
+    case JOB_RUNNING:
+    case JOB_SUSPENDED:
+        return ENDING_NONE;
+    case JOB_CANCELLED:
+        return ENDING_DELETED;
+    case JOB_PREEMPTED:
+        return ENDING_PREEMPTED;
+    case JOB_TIMEOUT:
+        return ENDING_WALLTIME;
+    case JOB_DEADLINE:
+        return ENDING_DEADLINE;
+    case JOB_OOM:
+        return ENDING_MEMORY;
+    case JOB_NODE_FAIL:
+        return ENDING_NODE_FAILED;
+    case JOB_BOOT_FAIL:
+        return ENDING_BOOT_FAILED;
+    case JOB_FAILED:
+        return wait_status ? ENDING_SCRIPT : ENDING_NOT_LAUNCHED;
+    default:
+        return ENDING_SCRIPT;
+    }
+}
+
+static void fill_progress(struct job *job, const slurm_job_info_t *info)
+{
+    bool dependency_failed = job->dependency && strstr(job->dependency, "(failed)");
+
+    job->submitted_at = info->submit_time;
+    job->eligible_at = info->eligible_time;
+    job->restarts = info->restart_cnt;
+    if (job->started) {
+        job->started_at = info->start_time;
+        job->elapsed = elapsed_of(job, info);
+        job->first_host = info->batch_host;
+    }
+    if (job->state == 'C')
+        job->ended_at = info->end_time;
+    job->wait_status = (int)info->exit_code;
+    job->ending = job_ending_of(info->job_state, job->wait_status);
+    if (job->state == 'C' && !job->started && dependency_failed)
+        job->ending = ENDING_LOST_DEPENDENCY;
+}
+
+static int mail_events_of(uint16_t mail_type)
+{
+    int events = 0;
+
+    if (mail_type & MAIL_JOB_FAIL)
+        events |= MAIL_ON_FAILURE;
+    if (mail_type & MAIL_JOB_BEGIN)
+        events |= MAIL_ON_BEGIN;
+    if (mail_type & MAIL_JOB_END)
+        events |= MAIL_ON_END;
+    return events;
+}
+
+static void fill_submission(struct job *job, const slurm_job_info_t *info)
+{
+    bool is_element = job->id.form == JOBID_ELEMENT;
+
+    if (job->id.form == JOBID_PLAIN || (is_element && info->array_task_id != NO_VAL))
+        job->slurm_number = info->job_id;
+    job->uid = info->user_id;
+    job->gid = info->group_id;
+    job->slurm_name = info->name;
+    job->partition = info->partition;
+    job->account = job->notes.account ? job->notes.account : info->account;
+    job->qos = info->qos;
+    job->work_dir = info->work_dir;
+    job->output_pattern = unless_empty(info->std_out);
+    job->error_pattern = unless_empty(info->std_err);
+    job->dependency = unless_empty(info->dependency);
+    job->mail_user = info->mail_user;
+    job->mail_events = mail_events_of(info->mail_type);
+    job->interactive = !info->batch_flag;
+    job->rerunnable = info->requeue;
+    job->limit_minutes = info->time_limit;
+    job->submit_host = info->alloc_node;
+    /* The controller knows a client on its own host as localhost. */
+    if (text_equal(info->alloc_node, "localhost") && slurm_conf.control_cnt)
+        job->submit_host = slurm_conf.control_machine[0];
+}
+
+/* Slurm gives the CPUs as runs of nodes that have equally many. */
+static int fill_hosts(struct pool *pool, const slurm_job_info_t *info,
+                      struct job_component *component)
+{
+    const struct job_resources_start *given = (const void *)info->job_resrcs;
+    char text[CORES_TEXT_SIZE];
+    size_t count = 0, host = 0;
+    const char **cores;
+    uint32_t *cpus;
+
+    for (uint32_t run = 0; run < given->run_count; run++)
+        count += given->run_nodes[run];
+    cpus = pool_array(pool, count, sizeof *cpus);
+    cores = pool_array(pool, count, sizeof *cores);
+    if (!cpus || !cores)
+        return -1;
+    for (uint32_t run = 0; run < given->run_count; run++) {
+        for (uint32_t i = 0; i < given->run_nodes[run]; i++)
+            cpus[host++] = given->run_cpus[run];
+    }
+    for (host = 0; host < count; host++) {
+        compat_job_cores(info, (int)host, text, sizeof text);
+        cores[host] = pool_strdup(pool, text);
+        if (!cores[host])
+            return -1;
+    }
+    component->cpus_on_host = cpus;
+    component->cores_on_host = cores;
+    component->host_count = count;
+    return 0;
+}
+
+static uint64_t memory_of(const slurm_job_info_t *info, uint32_t node_count)
+{
+    uint64_t bytes = (info->pn_min_memory & ~MEM_PER_CPU) * MEGABYTE;
+
+    if (info->pn_min_memory == NO_VAL64)
+        return 0;
+    return bytes * (info->pn_min_memory & MEM_PER_CPU ? info->num_cpus : node_count);
+}
+
+static int fill_component(const struct job *job, const slurm_job_info_t *info,
+                          struct job_component *component)
+{
+    uint32_t nodes = MAX(info->num_nodes, 1);
+    /* Given only totals, Slurm is free to spread the CPUs unevenly. */
+    bool spread_is_fixed = nodes == 1 || info->num_cpus == nodes || info->ntasks_per_node;
+
+    component->node_count = nodes;
+    component->cpus = info->num_cpus;
+    component->same_cpus_on_each_node = spread_is_fixed && info->num_cpus % nodes == 0;
+    component->memory = memory_of(info, nodes);
+    if (info->state_reason != WAIT_NO_REASON)
+        component->wait_reason = slurm_job_reason_string(info->state_reason);
+    component->wait_detail = unless_empty(info->state_desc);
+    if (!job->started)
+        return 0;
+    component->hosts = unless_empty(info->nodes);
+    return info->job_resrcs ? fill_hosts(job->pool, info, component) : 0;
+}
+
+static int fill_components(struct job *job, const slurm_job_info_t *first)
+{
+    size_t count = job->id.form == JOBID_ARRAY ? 1 : job->source->record_count;
+    struct job_component *components = pool_array(job->pool, count, sizeof *components);
+
+    if (!components)
+        return -1;
+    job->components = components;
+    job->component_count = count;
+    for (size_t i = 0; i < count; i++) {
+        if (fill_component(job, i ? job->source->records[i] : first, &components[i]) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+int job_from_controller(struct job_reader *reader, const struct slurm_job *source,
+                        struct pool *pool, struct job *job, struct errmsg *err)
+{
+    struct slurm_job *kept = pool_array(pool, 1, sizeof *kept);
+    const slurm_job_info_t *info = source->records[0];
+
+    *job = (struct job){.pool = pool, .reader = reader, .source = kept, .id = source->id};
+    job->partition = info->partition;
+    if (!kept || job_read_comments(job, info->admin_comment, info->comment) < 0)
+        return errmsg_nomem(err);
+    *kept = *source;
+    if (source->id.form == JOBID_ARRAY) {
+        info = most_active(job, source);
+        job->partition = info->partition;
+        if (job_read_comments(job, info->admin_comment, info->comment) < 0)
+            return errmsg_nomem(err);
+        fill_array_state(job, info);
+    } else {
+        fill_state(job, source);
+    }
+    fill_submission(job, info);
+    fill_progress(job, info);
+    if (fill_components(job, info) < 0 || job_fill_names(job) < 0)
+        return errmsg_nomem(err);
+    return 0;
+}
+
+const slurm_job_info_t *job_slurm_info(const struct job *job)
+{
+    return job->source->records[0];
+}
