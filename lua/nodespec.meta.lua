@@ -13,6 +13,7 @@
 ---@field groups? string[] Likewise, for any of the user's groups.
 ---@field users_or_groups? boolean Being on one of the two lists is enough.
 ---@field max_array_size? integer
+---@field max_user_queuable? integer The most jobs of one user; for the server, in all queues.
 
 ---@class nodespec.Queue: nodespec.Shared
 ---@field partition? string By default the one of the queue's name, or else the default one.
@@ -21,7 +22,8 @@
 ---@field route? string[] Passes each job to the first of these queues that takes it.
 ---@field route_only? boolean Takes only jobs from a routing queue or a hook.
 ---@field enabled? boolean False refuses new jobs.
----@field started? boolean False keeps new jobs waiting.
+---@field started? boolean False keeps its jobs waiting.
+---@field max_queuable? integer The most jobs of all users.
 ---@field disallowed_types? ("interactive"|"batch"|"job_array")[]
 ---@field layout? "auto"|"single" "single" makes one Slurm job wherever that is exact.
 ---@field place_nodes? "exact"|"packed" Whether like parts of nodes= may share a node.
@@ -30,6 +32,7 @@
 ---@class nodespec.Server: nodespec.Shared
 ---@field name? string In job ids. By default Slurm's ClusterName.
 ---@field default_queue? string By default the queue of Slurm's default partition.
+---@field scheduling? boolean False keeps the jobs of all queues waiting.
 
 ---@class nodespec.Windows
 ---@field paths? table<string, string> Such as `["H:"] = "/home/$USER"`.

@@ -44,6 +44,11 @@ end)
 *max_array_size*
 	The most jobs in one array.
 
+*max_user_queuable*
+	The most jobs, waiting or running, that one user may have in the queue; for
+	the server, in all queues together. A job counts once whatever its parts,
+	and so does each element of an array.
+
 Only a queue takes these:
 
 *partition*
@@ -55,14 +60,18 @@ Only a queue takes these:
 
 *route*
 	A list of queues. Each job goes to the first that takes it, through at
-	most 16 queues.
+	most 16 queues. It waits here while those that would take it are full, or
+	while this queue is not started.
+
+*max_queuable*
+	The most jobs of all users in the queue, counted likewise.
 
 *route_only*
 	If true, it takes only jobs from a routing queue or a hook.
 
 *enabled*, *started*
-	If false, new jobs are refused, or held. Both start as true, unless *qmgr*
-	made the queue.
+	If false, new jobs are refused, or waiting jobs do not start. Both start as
+	true, unless *qmgr* made the queue.
 
 *disallowed_types*
 	A list of any of "interactive", "batch" and "job_array".
@@ -85,6 +94,9 @@ Only the server takes these:
 
 *default_queue*
 	By default the queue of Slurm's default partition.
+
+*scheduling*
+	If false, no queue starts its jobs. Native Slurm jobs still start.
 
 # HOOKS
 

@@ -77,8 +77,7 @@ Of a queue or the server:
 - *acl_users*, *acl_groups* (users, groups), in force only with
   *acl_user_enable* and *acl_group_enable*; *acl_logic_or* (users_or_groups)
 - *max_array_size*, and on the server Torque's *max_job_array_size*
-- *max_user_queuable*, and on a queue *max_queuable*: here they limit only the
-  size of one array
+- *max_user_queuable*, and on a queue *max_queuable*
 
 Of a queue:
 
@@ -90,6 +89,7 @@ Of a queue:
 
 Of the server:
 
+- *scheduling*
 - *server_name* (name), *default_queue*
 
 # EXIT STATUS

@@ -154,7 +154,7 @@ int server_report(const struct policy *policy, const struct inventory *inventory
     report_begin(report, pool, summary->queue.name);
     report_add(report, "server_state", NULL, "Active");
     if (!section_find(&listed, "scheduling"))
-        report_flag(report, "scheduling", true);
+        report_flag(report, "scheduling", !summary->queue.paused);
     add_counts(report, &summary->tally);
     if (policy_find_queue(policy, inventory, NULL, &usual, &ignored) == 0)
         report_add(report, "default_queue", NULL, usual.name);

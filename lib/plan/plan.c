@@ -285,19 +285,11 @@ static int plan_fixed(struct planner *planner, const struct plan_rules *rules, s
     return 0;
 }
 
-/* Slurm's tasks are the ranks, so that a bare srun starts one for each line of the node file. */
 static void finish_component(struct component *component)
 {
     const char **texts[] = {&component->features, &component->hosts, &component->excluded};
-    const struct extent *extent = &component->extent;
-    uint32_t tasks = !extent->floating && extent->cpus % extent->ranks == 0 ? extent->ranks : 1;
 
-    component->geometry = (struct geometry){
-        .nodes = extent->floating ? 0 : extent->units,
-        .tasks = extent->units * tasks,
-        .tasks_per_node = extent->floating ? 0 : tasks,
-        .cpus_per_task = extent->cpus > tasks ? extent->cpus / tasks : 0,
-    };
+    component->geometry = extent_geometry(&component->extent);
     for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
         if (*texts[i] && !**texts[i])
             *texts[i] = NULL;

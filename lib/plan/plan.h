@@ -30,6 +30,23 @@ struct geometry {
     uint32_t nodes, tasks, tasks_per_node, cpus_per_task;
 };
 
+/* Slurm's tasks are the ranks, so that a bare srun starts one for each line of the node file. It is
+ * inline as the node needs it too, and links no planner. */
+static inline struct geometry extent_geometry(const struct extent *extent)
+{
+    bool ranks_are_tasks = !extent->floating && extent->cpus % extent->ranks == 0;
+    uint32_t tasks = ranks_are_tasks ? extent->ranks : 1;
+    struct geometry geometry = {.tasks = extent->units * tasks};
+
+    if (!extent->floating) {
+        geometry.nodes = extent->units;
+        geometry.tasks_per_node = tasks;
+    }
+    if (extent->cpus > tasks)
+        geometry.cpus_per_task = extent->cpus / tasks;
+    return geometry;
+}
+
 /* A string that is not needed is NULL. */
 struct component {
     struct extent extent;

@@ -9,6 +9,7 @@ lib_libpolicy_la_SOURCES = \
 	lib/policy/policy.c lib/policy/policy.h \
 	lib/policy/queue.c lib/policy/queue.h \
 	lib/policy/resolve.c lib/policy/resolve.h \
+	lib/policy/room.c lib/policy/room.h \
 	lib/policy/setting.c lib/policy/setting.h \
 	lib/policy/setting_table.c \
 	lib/policy/store.c lib/policy/store.h \

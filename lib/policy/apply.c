@@ -2,6 +2,7 @@
 #include "lib/policy/policy.h"
 
 #include "lib/policy/lua/hook.h"
+#include "lib/policy/room.h"
 #include "lib/util/text.h"
 
 #include <string.h>
@@ -16,6 +17,9 @@ struct routing {
     const struct request *request;
     unsigned tries;
     struct queue queue; /* the last one tried */
+    bool blocked;       /* a route was closed only for now: a queue was full, or a router stopped */
+    bool looks_ahead;   /* such routes count as open, to learn where the job would go */
+    const char *waits_in; /* the routing queue that keeps the job until then */
 };
 
 static int check_with_defaults(struct routing *routing, struct errmsg *err)
@@ -28,22 +32,34 @@ static int check_with_defaults(struct routing *routing, struct errmsg *err)
 
 static int enter(struct routing *routing, const char *name, bool routed, struct errmsg *err)
 {
+    const struct queue *server = &routing->policy->server;
+    const struct request *request = routing->request;
+
     if (policy_find_queue(routing->policy, routing->inventory, name, &routing->queue, err) < 0)
         return -1;
-    return queue_check_access(&routing->queue, &routing->policy->server, routing->who,
-                              routing->request, routed, err);
+    /* A job needs no leave to stay where it is. */
+    if (text_equal(routing->queue.name, request->in_queue))
+        return 0;
+    if (queue_check_access(&routing->queue, server, routing->who, request, routed, err) < 0 ||
+        queue_check_array_fits(&routing->queue, server, request->array_size, err) < 0)
+        return -1;
+    if (routing->looks_ahead || queue_check_room(&routing->queue, routing->who, request, err) == 0)
+        return 0;
+    routing->blocked = true;
+    return -1;
 }
 
 /* As in Torque, a routing queue's defaults play no part. The server's limits are left to the last
  * queue, whose own may be wider. */
-static int check_router(const struct routing *routing, struct errmsg *err)
+static int check_router(struct routing *routing, struct errmsg *err)
 {
     static const struct queue no_server;
 
-    if (!routing->queue.started)
-        return errmsg_set(err, STATUS_NO_ROUTE,
-                          "queue %s: is not started, so it routes no jobs; choose another with -q",
+    if (!routing->queue.started && !routing->looks_ahead) {
+        routing->blocked = true;
+        return errmsg_set(err, STATUS_NO_ROUTE, "queue %s: is not started, so it routes no jobs",
                           routing->queue.name);
+    }
     return queue_check_limits(&routing->queue, &no_server, &routing->request->resources, err);
 }
 
@@ -87,6 +103,27 @@ static int route(struct routing *routing, struct errmsg *err)
     return taken ? 0 : -1;
 }
 
+/* As in Torque, a routing queue keeps a job that it can pass on later. Slurm needs a partition and
+ * a shape for the job meanwhile, so it gets those of the queue that would take it. */
+static int route_or_wait(struct routing *routing, struct errmsg *err)
+{
+    const struct queue router = routing->queue;
+    int result;
+
+    routing->blocked = false;
+    if (route(routing, err) == 0)
+        return 0;
+    if (!routing->blocked || err->status == STATUS_FAILED)
+        return -1;
+    routing->queue = router;
+    routing->waits_in = router.name;
+    routing->tries = 0;
+    routing->looks_ahead = true;
+    result = route(routing, err);
+    routing->looks_ahead = false;
+    return result;
+}
+
 static int keep(struct pool *pool, const char **text, struct errmsg *err)
 {
     if (!*text)
@@ -106,7 +143,7 @@ static int travel(struct routing *routing, struct request *request, bool moved,
         return -1;
     if (!moved)
         decision->first_queue = routing->queue.name;
-    if (routing->queue.routing && route(routing, err) < 0)
+    if (routing->queue.routing && route_or_wait(routing, err) < 0)
         return -1;
     request->queue = routing->queue.name;
     queue_fill_defaults(&routing->queue, &routing->policy->server, &request->resources);
@@ -164,13 +201,14 @@ static int decide(const struct routing *routing, struct request *request, struct
     if (!decision->partition)
         return -1;
     bound_walltime(routing, decision->partition, &request->resources.item[RES_WALLTIME]);
-    decision->queue = queue->name;
-    if (text_equal(decision->first_queue, queue->name))
+    decision->unrouted = routing->waits_in != NULL;
+    decision->queue = decision->unrouted ? routing->waits_in : queue->name;
+    if (text_equal(decision->first_queue, decision->queue))
         decision->first_queue = NULL;
     decision->qos = queue->qos;
     decision->account = queue->account;
     decision->rules = queue_rules(queue, &routing->policy->server);
-    decision->stopped = !queue->started;
+    decision->stopped = policy_holds_queue(routing->policy, decision->queue);
     decision->workers = workers ? model_profile(routing->policy, workers, err) : NULL;
     return workers && !decision->workers ? -1 : 0;
 }
@@ -207,6 +245,23 @@ static int follow_hook(struct routing *routing, struct request *request, struct 
                          decision->queue_line);
 }
 
+bool policy_holds_queue(const struct policy *policy, const char *name)
+{
+    const struct queue *queue = policy_queue(policy, name);
+
+    if (policy->server.paused)
+        return true;
+    return queue && (queue->routing || !queue->started);
+}
+
+bool policy_limits_jobs(const struct policy *policy)
+{
+    for (size_t i = 0; i < policy->queue_count; i++)
+        if (queue_limits_jobs(policy->queues[i]))
+            return true;
+    return queue_limits_jobs(&policy->server);
+}
+
 int policy_apply(struct policy *policy, struct pool *pool, const struct inventory *inventory,
                  const struct submitter *who, struct request *request, struct decision *decision,
                  struct errmsg *err)
@@ -216,6 +271,8 @@ int policy_apply(struct policy *policy, struct pool *pool, const struct inventor
         .policy = policy, .inventory = inventory, .who = who, .request = &job};
 
     *decision = (struct decision){0};
+    if (!job.in_queue && server_check_room(&policy->server, who, &job, err) < 0)
+        return -1;
     if (travel(&routing, &job, false, decision, err) < 0 ||
         (policy->hook_count && hook_run(policy, pool, who, &job, decision, err) < 0) ||
         follow_hook(&routing, &job, decision, err) < 0 ||

@@ -12,7 +12,8 @@ struct decision {
     const struct partition *partition;
     const char *qos, *account; /* the queue's, for a job that names none */
     struct plan_rules rules;
-    bool stopped;           /* the queue is not started, so the job is held */
+    bool stopped;  /* the queue is not started, so the job is held */
+    bool unrouted; /* it waits in a routing queue; the rest is as for its likeliest destination */
     const char *workers;    /* the worker profile, as a JSON object */
     struct words variables; /* NAME=value, for the job */
     struct words notices;   /* for the user */

@@ -51,6 +51,12 @@ int policy_queue_names(const struct policy *policy, const struct inventory *inve
 int policy_find_queue(const struct policy *policy, const struct inventory *inventory,
                       const char *name, struct queue *queue, struct errmsg *err);
 
+/* Whether the jobs that wait in a queue are kept from starting: it is stopped, or it only routes
+ * them, or the server's scheduling is off. */
+bool policy_holds_queue(const struct policy *policy, const char *name);
+/* Whether policy_apply() reads the submitter's occupancy. */
+bool policy_limits_jobs(const struct policy *policy);
+
 /* Whether policy_apply() reads the submitter. If not, the caller need not look anyone up. */
 bool policy_needs_submitter(const struct policy *policy);
 

@@ -2,7 +2,6 @@
 
 #include "lib/util/text.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 int queue_check_new(const char *name, size_t count, struct errmsg *err)
@@ -96,28 +95,6 @@ static int check_kind(const struct queue *queue, const struct request *request, 
                       as_array ? "array" : kind);
 }
 
-static int check_array(const struct queue *queue, const struct queue *server, uint32_t size,
-                       struct errmsg *err)
-{
-    const struct {
-        uint32_t limit;
-        int status;
-    } limits[] = {
-        {queue->max_array_size ? queue->max_array_size : server->max_array_size, STATUS_BAD_ARRAY},
-        {queue->max_queuable, STATUS_QUEUE_FULL},
-        {queue->max_user_queuable ? queue->max_user_queuable : server->max_user_queuable,
-         STATUS_USER_QUEUE_FULL},
-    };
-
-    for (size_t i = 0; i < ARRAY_SIZE(limits); i++)
-        if (limits[i].limit && size > limits[i].limit)
-            return errmsg_set(err, limits[i].status,
-                              "queue %s: the array has %" PRIu32 " jobs, but the queue takes at "
-                              "most %" PRIu32 "; submit it in parts",
-                              queue->name, size, limits[i].limit);
-    return 0;
-}
-
 int queue_check_access(const struct queue *queue, const struct queue *server,
                        const struct submitter *who, const struct request *request, bool routed,
                        struct errmsg *err)
@@ -136,7 +113,5 @@ int queue_check_access(const struct queue *queue, const struct queue *server,
                           "queue %s: its lists of users and groups do not admit %.80s; choose "
                           "another with -q, or ask an administrator",
                           queue->name, who->user ? who->user : "you");
-    if (check_kind(queue, request, err) < 0)
-        return -1;
-    return check_array(queue, server, request->array_size, err);
+    return check_kind(queue, request, err);
 }

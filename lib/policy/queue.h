@@ -29,6 +29,7 @@ struct queue {
     const char *partition, *qos, *account;
     struct plan_rules rules;
     const char *default_queue; /* the server's */
+    bool paused;               /* the server's: scheduling is False, so no queue starts jobs */
 };
 
 /* A queue that takes every job, as a partition does until the policy says more of it. */

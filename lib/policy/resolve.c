@@ -46,6 +46,11 @@ int resolve_request(struct policy *policy, struct pool *pool, const struct inven
         .shares_cores = plan->shares_cores,
         .workers = decision->workers,
     };
+    /* The queue that takes the job in the end gives it its defaults. */
+    if (decision->unrouted) {
+        record->resources = request->resources;
+        record->takes_account = !request->account;
+    }
     if (!record->partition || !record->extents)
         return errmsg_nomem(err);
     for (size_t i = 0; i < plan->count; i++)

@@ -81,8 +81,8 @@ static const struct queue_setting settings[] = {
      .check = check_job_kind, .caveat = job_kinds_caveat},
     {"max_array_size", "max_array_size", SCOPE_BOTH, SETTING_NUMBER, AT(max_array_size)},
     {"max_job_array_size", NULL, SCOPE_SERVER, SETTING_NUMBER, AT(max_array_size)},
-    {"max_queuable", NULL, SCOPE_QUEUE, SETTING_NUMBER, AT(max_queuable)},
-    {"max_user_queuable", NULL, SCOPE_BOTH, SETTING_NUMBER, AT(max_user_queuable)},
+    {"max_queuable", "max_queuable", SCOPE_QUEUE, SETTING_NUMBER, AT(max_queuable)},
+    {"max_user_queuable", "max_user_queuable", SCOPE_BOTH, SETTING_NUMBER, AT(max_user_queuable)},
     {"layout", "layout", SCOPE_QUEUE, SETTING_CHOICE, AT(rules.prefer_single),
      .words = {"auto", "single"}},
     {"place_nodes", "place_nodes", SCOPE_QUEUE, SETTING_CHOICE, AT(rules.pack_nodes),
@@ -90,6 +90,7 @@ static const struct queue_setting settings[] = {
     {"place_procs", "place_procs", SCOPE_QUEUE, SETTING_PROCS, AT(rules)},
     {"enabled", "enabled", SCOPE_QUEUE, SETTING_FLAG, AT(enabled)},
     {"started", "started", SCOPE_QUEUE, SETTING_FLAG, AT(started)},
+    {"scheduling", "scheduling", SCOPE_SERVER, SETTING_FLAG, AT(paused), .negated = true},
 };
 
 const struct queue_setting *setting_at(size_t index)

@@ -4,11 +4,20 @@
 
 #include "lib/util/words.h"
 
+#include <stdint.h>
 #include <sys/types.h>
+
+/* The jobs that a queue holds, and how many of them are the submitter's. */
+struct occupancy {
+    const char *queue;
+    uint64_t jobs, own;
+};
 
 struct submitter {
     const char *user;
-    struct words groups; /* the job's own comes first */
+    struct words groups;               /* the job's own comes first */
+    const struct occupancy *occupancy; /* only the controller knows it; an empty queue has none */
+    size_t occupancy_count;
 };
 
 /* Can block for as long as the directory does. A group with no name gets its number. The result

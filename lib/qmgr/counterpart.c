@@ -18,8 +18,7 @@ static const struct counterpart {
     {"max_running max_run", "GrpJobs in a QOS"},
     {"max_user_run", "MaxJobsPerUser in a QOS"},
     {"max_group_run", "MaxJobsPerAccount in a QOS"},
-    {"max_queuable max_queued queued_jobs_threshold*", "GrpSubmitJobs in a QOS"},
-    {"max_user_queuable", "MaxSubmitJobsPerUser in a QOS"},
+    {"max_queued queued_jobs_threshold*", "GrpSubmitJobs in a QOS"},
     {"max_run_* max_queued_res* max_user_res* max_group_res* max_user_run_soft max_group_run_soft",
      "MaxTRESPerUser or GrpTRES in a QOS"},
     {"resources_available.*", "the nodes' lines in slurm.conf, or GrpTRES in a QOS"},
@@ -30,7 +29,6 @@ static const struct counterpart {
     {"submit_hosts allow_node_submit node_submit_exceptions", "the partition's AllocNodes"},
     {"managers operators acl_roots", "AdminLevel in sacctmgr"},
     {"acl_resv_* resv_*", "reservations in scontrol"},
-    {"scheduling", "State=UP or DOWN on the partitions"},
     {"scheduler_iteration", "sched_interval and bf_interval in SchedulerParameters"},
     {"backfill* job_sort_formula* eligible_time_enable", "SchedulerParameters and PriorityType"},
     {"log_* record_job_* job_log_* pbs_log*", "SlurmctldDebug, DebugFlags and JobCompType"},
@@ -175,9 +173,6 @@ bool counterpart_note(const struct section *section, const struct store_entry *e
 
     if (why)
         errmsg_format(note, 0, "%s: %s", entry->name, why);
-    else if (ours && value.setting->kind == SETTING_NUMBER && row)
-        errmsg_format(note, 0, "%s: here it limits only the size of one array; in Slurm, use %s",
-                      entry->name, row->slurm);
     else if (ours)
         return false;
     else if (row)

@@ -44,8 +44,9 @@ void attributes_from_json(struct attributes *set, struct json_work *work, json_o
 /* Borrows its strings. */
 struct request {
     enum submit_command submitted_by;
-    const char *queue;  /* NULL for the default */
-    const char *server; /* as in queue@server; NULL for this one */
+    const char *queue;    /* NULL for the default */
+    const char *server;   /* as in queue@server; NULL for this one */
+    const char *in_queue; /* where a job that is to be changed is now; NULL for a new job */
     const char *name;
     const char *account;
     uint32_t array_size;     /* 0 for a job that is not an array */

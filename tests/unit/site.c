@@ -61,6 +61,10 @@ static int read_job(struct pool *memory, const char *job, struct request *reques
             request->name = value;
         else if (text_equal(key, "user"))
             who->user = who->groups.item[0] = value;
+        else if (text_equal(key, "in"))
+            request->in_queue = value;
+        else if (text_equal(key, "busy"))
+            who->occupancy_count = 1;
         else if (text_equal(key, "array"))
             request->array_size = (uint32_t)strtoul(value, NULL, 10);
         else if (resources_set(&request->resources, memory, resource_find(key, fault), value,
@@ -79,8 +83,9 @@ static void add_part(struct builder *text, const char *label, const char *value)
 
 const char *outcome(struct policy *policy, struct pool *memory, const char *job)
 {
+    static const struct occupancy busy = {.queue = "batch", .jobs = 5, .own = 2};
     const char *groups[] = {"alice", "staff"};
-    struct submitter who = {"alice", {.item = groups}};
+    struct submitter who = {.user = "alice", .groups = {.item = groups}, .occupancy = &busy};
     struct request request = {.name = "job"};
     struct builder text = {0};
     struct decision decision;

@@ -91,8 +91,28 @@ static const struct {
      "193 queue r: no destination takes the job (queue short: is not enabled, so it takes no jobs "
      "/ walltime: 11:00:00"},
     {NULL, ROUTES "queue 'short' { route = { 'debug@head' } }", "queue=r", "debug@debug from=r"},
-    {NULL, "queue 'r' { route = 'batch', started = false }", "queue=r",
-     "193 queue r: is not started"},
+    {NULL, "queue 'r' { route = 'batch', started = false }", "queue=r", "r@batch stopped"},
+    {NULL, "queue 'r' { route = 'debug', started = false } queue 'debug' { users = { 'bob' } }",
+     "queue=r", "193 queue r: no destination takes the job"},
+
+    /* Room. Where the job says "busy", batch holds five jobs, of which two are its owner's. */
+    {NULL, "queue 'batch' { max_queuable = 6, max_user_queuable = 3 }", "busy=1", "batch@batch"},
+    {NULL, "queue 'batch' { max_queuable = 5 }", "busy=1",
+     "200 Maximum number of jobs already in queue: queue batch holds 5, and its max_queuable is 5"},
+    {NULL, "queue 'batch' { max_user_queuable = 3 }", "busy=1 array=2",
+     "228 Maximum number of jobs already in queue for user: queue batch holds 2 of yours"},
+    {NULL, "queue 'batch' { max_queuable = 5, enabled = false }", "busy=1 queue=batch in=batch",
+     "batch@batch"},
+    {NULL, "server { max_user_queuable = 2 }", "busy=1 queue=debug",
+     "228 Maximum number of jobs already in queue for user: you have 2"},
+    {NULL, "server { max_user_queuable = 2 }", "busy=1 queue=debug in=batch", "debug@debug"},
+    {NULL, "queue 'r' { route = { 'batch', 'debug' } } queue 'batch' { max_queuable = 5 }",
+     "busy=1 queue=r", "debug@debug from=r"},
+    {NULL, "queue 'r' { route = 'batch' } queue 'batch' { max_queuable = 5 }", "busy=1 queue=r",
+     "r@batch stopped"},
+    {NULL, "queue 'r' { route = 'batch' } queue 'batch' { max_queuable = 5 }", "queue=r array=6",
+     "193 queue r: no destination takes the job (queue batch: the array has 6 jobs"},
+    {"set server scheduling = False", NULL, "", "batch@batch stopped"},
 
     /* Hooks */
     {NULL, HOOK("job.resources.nodes = '2:big'"), "procs=3", "batch@batch nodes=2:big"},

@@ -44,7 +44,7 @@ static const struct {
     {"s s comment = \"it's; #1\"", "comment=it's; #1", "needs no counterpart"},
     {"c q q max_run = [u:PBS_GENERIC=2],[o:PBS_ALL=9]", "max_run=[u:PBS_GENERIC=2],[o:PBS_ALL=9]",
      "GrpJobs"},
-    {"c q q max_queuable = 5", "max_queuable=5", "only the size of one array"},
+    {"c q q max_queuable = 5", "max_queuable=5", NULL},
     {"c q q resources_max.waltime = 1", "resources_max.waltime=1", "did you mean walltime?"},
     {"c q q queue_type = r, resources_default.mem = 1mb",
      "queue_type=Route resources_default.mem=1mb", "routing queue"},
