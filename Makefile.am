@@ -26,7 +26,7 @@ FORMAT_LIBS = lib/libformats.la lib/librequest.la lib/libutil.la
 CLIENT_LIBS = lib/liboptions.la $(FORMAT_LIBS)
 NODE_LIBS = lib/libtasks.la lib/libslurmio.la $(FORMAT_LIBS)
 CONTROLLER_LIBS = lib/libjobs.la lib/libslurmio.la lib/libpolicy.la lib/libplan.la $(CLIENT_LIBS)
-ALL_LIBS = lib/libtasks.la lib/libqmgr.la $(CONTROLLER_LIBS)
+ALL_LIBS = lib/libtasks.la lib/liboldsite.la lib/libqmgr.la $(CONTROLLER_LIBS)
 
 # In the order of use: a folder includes only those above it, which .ci/includes checks.
 include lib/util/Makefile.inc
@@ -36,6 +36,7 @@ include lib/plan/Makefile.inc
 include lib/formats/Makefile.inc
 include lib/policy/Makefile.inc
 include lib/qmgr/Makefile.inc
+include lib/oldsite/Makefile.inc
 include lib/slurm/Makefile.inc
 include lib/jobs/Makefile.inc
 include lib/tasks/Makefile.inc

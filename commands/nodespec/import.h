@@ -2,8 +2,8 @@
 #ifndef NODESPEC_IMPORT_H
 #define NODESPEC_IMPORT_H
 
+#include "lib/oldsite/nodesfile.h"
 #include "lib/policy/policy.h"
-#include "lib/qmgr/nodesfile.h"
 
 /* Slurm cannot name a partition "default", so that of such a queue has this after its name. */
 #define RENAMED "_queue"

@@ -1,10 +1,14 @@
 #include "tests/fuzz/targets.h"
 
 #include "lib/formats/exchange.h"
+#include "lib/oldsite/groups.h"
+#include "lib/oldsite/maui.h"
+#include "lib/oldsite/nodesfile.h"
+#include "lib/oldsite/pairs.h"
+#include "lib/oldsite/pbsnodes.h"
 #include "lib/options/output.h"
 #include "lib/options/sbatch_request.h"
 #include "lib/options/script.h"
-#include "lib/qmgr/nodesfile.h"
 #include "lib/slurm/layout.h"
 #include "tests/unit/cluster.h"
 #include "tests/unit/unit.h"
@@ -144,6 +148,30 @@ static const char *run_qmgr(const char *text)
     return store_parse(&again, text, &err) < 0 ? NULL : text;
 }
 
+/* The first character picks the file of an old site. */
+static const char *run_oldsite(const char *text)
+{
+    struct old_settings settings = {.pool = &pool};
+    const char *content = text + (*text != '\0');
+    struct old_node_status *nodes;
+    struct old_identity *identities;
+    unsigned line = 0;
+    int result;
+
+    if (*text == 'x')
+        result = old_pbsnodes_parse(&pool, content, &nodes, &line, &err);
+    else if (*text == 'g')
+        result = old_groups_parse(&pool, content, &identities, &line, &err);
+    else if (*text == 'u')
+        result = old_users_parse(&pool, content, &identities, &line, &err);
+    else if (*text == 'p')
+        result = old_pairs_parse(&settings, OLD_MOM, "f", content, &line, &err);
+    else
+        result = old_maui_parse(&settings, "f", content, &line, &err);
+    old_settings_release(&settings);
+    return result < 0 ? NULL : checked(pool_printf(&pool, "%u %zu", line, settings.count));
+}
+
 const struct target targets[TARGET_COUNT] = {
     {"nodespec",
      run_nodespec,
@@ -183,4 +211,11 @@ const struct target targets[TARGET_COUNT] = {
       "\"x,y\"; unset queue a acl_users\nset server default_queue = a\n"
       "c q r\ns q r route_destinations = a\nd q r\np s",
       "#\nc[1-3]:ts np=2 gpus=1 fast\n"}},
+    {"oldsite",
+     run_oldsite,
+     {"mUSERCFG[a] MAXJOB[USER] = 1, 2 \\\r\n F+=\"x y\" # c\n#INCLUDE f\nSRDAYS[b] MON\nFSDEPTH=3",
+      "p$usecp *:/a /a # c\r\n$usecp b\nKEY = value", "ga:x:7:b, c\n+\nd::8", "ua:x:1:2:A:/h:/s",
+      "x<Data><Node><name>a</name><np>2</np><properties>b,c</properties></Node></Data>",
+      "x<Data><Node><name>a</name><status>a=b,physmem=9kb</status></Node></Data>",
+      "x<Data><Node><name>a</name><state>offline</state><note>n</note></Node></Data>"}},
 };

@@ -2,8 +2,8 @@
 #include "tests/unit/site.h"
 #include "tests/unit/starve.h"
 
+#include "lib/oldsite/nodesfile.h"
 #include "lib/policy/lua/sandbox.h"
-#include "lib/qmgr/nodesfile.h"
 
 static const char *load_and_submit(const char *folder)
 {

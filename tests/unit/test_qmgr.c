@@ -1,6 +1,6 @@
 #include "tests/unit/site.h"
 
-#include "lib/qmgr/nodesfile.h"
+#include "lib/oldsite/nodesfile.h"
 
 /* The queue q and then the server, as "name=a|b name=c". */
 static const char *contents(const struct store *store)

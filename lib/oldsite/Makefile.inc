@@ -1,0 +1,11 @@
+noinst_LTLIBRARIES += lib/liboldsite.la
+lib_liboldsite_la_SOURCES = \
+	lib/oldsite/dump.c lib/oldsite/dump.h \
+	lib/oldsite/groups.c lib/oldsite/groups.h \
+	lib/oldsite/lines.c lib/oldsite/lines.h \
+	lib/oldsite/maui.c lib/oldsite/maui.h \
+	lib/oldsite/nodesfile.c lib/oldsite/nodesfile.h \
+	lib/oldsite/pairs.c lib/oldsite/pairs.h \
+	lib/oldsite/pbsnodes.c lib/oldsite/pbsnodes.h \
+	lib/oldsite/settings.c lib/oldsite/settings.h
+lib_liboldsite_la_LIBADD = $(XML_LIBS)
