@@ -44,12 +44,14 @@
 ---@field gpus integer
 ---@field properties string[] With any host name.
 
----Only queue, and what is inside resources and variables, can be set.
+---@alias nodespec.Origin "user"|"default"|"hook"
+
+---Only queue, account, and what is inside resources and variables, can be set.
 ---@class nodespec.Job
 ---@field user string
 ---@field groups string[]
 ---@field in_group fun(job: nodespec.Job, name: string): boolean
----@field account? string
+---@field account? string Nil unless the job names one, or a hook has set it.
 ---@field name string
 ---@field queue string After routing. Setting it moves the job.
 ---@field resources table<string, string|integer|nil> With the defaults, read as qstat shows them.
@@ -58,6 +60,12 @@
 ---@field slots integer In all.
 ---@field array_size integer 0 for a job that is not an array.
 ---@field interactive boolean
+---@field origin table<string, nodespec.Origin?> Of each resource, and of queue and account.
+---@field work_dir string The job's PBS_O_WORKDIR.
+---@field script string Its first 256 KB. Empty for an interactive job.
+---@field script_size integer In bytes, of the whole script.
+---@field mail? string The addresses of -M, with commas between them.
+---@field mail_points? string The letters of -m.
 
 ---Defines a queue, or adds to one that qmgr made.
 ---@param name string
@@ -84,6 +92,10 @@ function reject(reason) end
 ---In a hook: tells the user something, if the job is accepted.
 ---@param text string
 function notify(text) end
+
+---In a hook: writes a line in the controller's log.
+---@param text string
+function log(text) end
 
 ---@param duration string|integer|nil Such as "1:30:00".
 ---@return integer # 0 for nil.

@@ -104,8 +104,12 @@ Only the server takes these:
 and defaults and before limits. A hook returns nothing, and nothing that it keeps
 lasts until the next job.
 
-*job.user*, *job.account*, *job.name*
-	Strings. The account is nil unless the job names one.
+*job.user*, *job.name*
+	Strings.
+
+*job.account*
+	Nil unless the job names one. It can be set; nil leaves it to the queue's
+	*account*, or to Slurm.
 
 *job.groups*, *job:in_group(*_name_*)*
 	The user's groups as a list, and a test for one.
@@ -127,6 +131,25 @@ lasts until the next job.
 
 *job.slots*, *job.array_size*, *job.interactive*
 	The slots in all, the jobs of an array or 0, and whether it is *qsub -I*.
+
+*job.origin.*_name_
+	Where a resource, *queue* or *account* came from: "user", "default" or
+	"hook". Nil for one that is not set.
+
+*job.work_dir*
+	The folder that the job was submitted from, or that of *-d* or *-w*.
+
+*job.script*, *job.script_size*
+	The first 256 KB of the script, and the bytes in all of it. An interactive
+	job's script is empty.
+
+*job.mail*, *job.mail_points*
+	The addresses of *-M*, with commas between them, and the letters of *-m*.
+	Nil where the job gives none.
+
+*log(*_text_*)*
+	Writes a line in the controller's log, with the user's name, whether the
+	job is accepted or not. Past 16 lines for one job, the rest are left out.
 
 *reject(*_reason_*)*
 	Refuses the job at once.

@@ -15,7 +15,9 @@ lib_libpolicy_la_SOURCES = \
 	lib/policy/store.c lib/policy/store.h \
 	lib/policy/submitter.c lib/policy/submitter.h \
 	lib/policy/lua/arena.c lib/policy/lua/arena.h \
+	lib/policy/lua/call.c lib/policy/lua/call.h \
 	lib/policy/lua/hook.c lib/policy/lua/hook.h \
+	lib/policy/lua/job.c lib/policy/lua/job.h \
 	lib/policy/lua/sandbox.c lib/policy/lua/sandbox.h \
 	lib/policy/lua/script.c lib/policy/lua/script.h
 nodist_lib_libpolicy_la_SOURCES = lua/shipped_profiles.c

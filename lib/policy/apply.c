@@ -63,13 +63,28 @@ static int check_router(struct routing *routing, struct errmsg *err)
     return queue_check_limits(&routing->queue, &no_server, &routing->request->resources, err);
 }
 
+/* Adds a refusal without its fix, while the message has room. */
 static void add_reason(struct builder *reasons, const struct errmsg *refusal)
 {
     const char *fix = strrchr(refusal->text, ';');
+    int length = fix ? (int)(fix - refusal->text) : 200;
 
-    if (reasons->length < sizeof refusal->text / 2)
-        builder_printf(reasons, "%s%.*s", reasons->length ? " / " : "",
-                       fix ? (int)(fix - refusal->text) : 200, refusal->text);
+    if (reasons->length >= sizeof refusal->text / 2)
+        return;
+    builder_printf(reasons, "%s%.*s", reasons->length ? " / " : "", length, refusal->text);
+}
+
+static int route(struct routing *routing, struct errmsg *err);
+
+// NOLINTNEXTLINE(misc-no-recursion): at most POLICY_MAX_ROUTE deep
+static int try_destination(struct routing *routing, const char *name, struct errmsg *err)
+{
+    routing->tries++;
+    if (enter(routing, name, true, err) < 0)
+        return -1;
+    if (routing->queue.routing)
+        return route(routing, err);
+    return check_with_defaults(routing, err);
 }
 
 /* Leaves routing->queue at the first destination that takes the job. */
@@ -83,16 +98,17 @@ static int route(struct routing *routing, struct errmsg *err)
 
     if (check_router(routing, err) < 0)
         return -1;
-    for (size_t i = 0; !taken && i < destinations.count && routing->tries < ROUTE_MAX_TRIES; i++) {
-        routing->tries++;
-        taken = enter(routing, destinations.item[i], true, err) == 0 &&
-                (routing->queue.routing ? route : check_with_defaults)(routing, err) == 0;
-        if (!taken && err->status == STATUS_FAILED) {
+    for (size_t i = 0; i < destinations.count && routing->tries < ROUTE_MAX_TRIES; i++) {
+        taken = try_destination(routing, destinations.item[i], err) == 0;
+        if (taken)
+            break;
+        /* No refusal, but a failure such as a lack of memory: the next queue is not the right one.
+         */
+        if (err->status == STATUS_FAILED) {
             builder_discard(&reasons);
             return -1;
         }
-        if (!taken)
-            add_reason(&reasons, err);
+        add_reason(&reasons, err);
     }
     if (!taken)
         errmsg_format(err, STATUS_NO_ROUTE,
@@ -132,17 +148,10 @@ static int keep(struct pool *pool, const char **text, struct errmsg *err)
     return *text ? 0 : errmsg_nomem(err);
 }
 
-/* Takes the request from its queue to the one where it stays, and gives it the defaults there. */
-static int travel(struct routing *routing, struct request *request, bool moved,
-                  struct decision *decision, struct errmsg *err)
+/* Takes the request from the queue it has entered to the one where it stays, and gives it the
+ * defaults there. */
+static int settle(struct routing *routing, struct request *request, struct errmsg *err)
 {
-    for (enum resource_id id = 0; moved && id < RES_COUNT; id++)
-        if (resource_is_default(&request->resources.item[id]))
-            request->resources.item[id] = (struct resource){0};
-    if (enter(routing, request->queue, moved, err) < 0)
-        return -1;
-    if (!moved)
-        decision->first_queue = routing->queue.name;
     if (routing->queue.routing && route_or_wait(routing, err) < 0)
         return -1;
     request->queue = routing->queue.name;
@@ -209,8 +218,10 @@ static int decide(const struct routing *routing, struct request *request, struct
     decision->account = queue->account;
     decision->rules = queue_rules(queue, &routing->policy->server);
     decision->stopped = policy_holds_queue(routing->policy, decision->queue);
-    decision->workers = workers ? model_profile(routing->policy, workers, err) : NULL;
-    return workers && !decision->workers ? -1 : 0;
+    if (!workers)
+        return 0;
+    decision->workers = model_profile(routing->policy, workers, err);
+    return decision->workers ? 0 : -1;
 }
 
 /* Replaces all that is borrowed from the policy with copies. */
@@ -238,7 +249,11 @@ static int follow_hook(struct routing *routing, struct request *request, struct 
         decision->queue_line = 0;
         return 0;
     }
-    if (travel(routing, request, true, decision, err) == 0)
+    /* The job loses the defaults of the queue that it leaves. */
+    for (enum resource_id id = 0; id < RES_COUNT; id++)
+        if (resource_is_default(&request->resources.item[id]))
+            request->resources.item[id] = (struct resource){0};
+    if (enter(routing, request->queue, true, err) == 0 && settle(routing, request, err) == 0)
         return 0;
     decision->hook_failed = err->status == STATUS_UNKNOWN_QUEUE;
     return errmsg_prefix(err, "the site's policy moved the job (%s:%u)", routing->policy->file,
@@ -273,12 +288,22 @@ int policy_apply(struct policy *policy, struct pool *pool, const struct inventor
     *decision = (struct decision){0};
     if (!job.in_queue && server_check_room(&policy->server, who, &job, err) < 0)
         return -1;
-    if (travel(&routing, &job, false, decision, err) < 0 ||
-        (policy->hook_count && hook_run(policy, pool, who, &job, decision, err) < 0) ||
-        follow_hook(&routing, &job, decision, err) < 0 ||
-        decide(&routing, &job, decision, err) < 0 ||
-        keep_all(pool, &job.resources, decision, err) < 0)
+    if (enter(&routing, job.queue, false, err) < 0)
+        return -1;
+    decision->first_queue = routing.queue.name;
+    if (settle(&routing, &job, err) < 0)
+        return -1;
+    if (policy->hook_count) {
+        if (hook_run(policy, pool, who, &job, request->queue != NULL, decision, err) < 0)
+            return -1;
+        if (follow_hook(&routing, &job, decision, err) < 0)
+            return -1;
+    }
+    if (decide(&routing, &job, decision, err) < 0)
+        return -1;
+    if (keep_all(pool, &job.resources, decision, err) < 0)
         return -1;
     request->resources = job.resources;
+    request->account = job.account;
     return 0;
 }

@@ -17,8 +17,10 @@ struct decision {
     const char *workers;    /* the worker profile, as a JSON object */
     struct words variables; /* NAME=value, for the job */
     struct words notices;   /* for the user */
-    unsigned queue_line;    /* where a hook set the queue; 0 if none did */
-    bool hook_failed;       /* the refusal is a fault in the policy, so it belongs in the log */
+    struct words log; /* from hooks, for the controller's log; also for a job that is refused */
+    unsigned account_line; /* where a hook set the account; 0 if none did */
+    unsigned queue_line;   /* where a hook set the queue; 0 if none did */
+    bool hook_failed;      /* the refusal is a fault in the policy, so it belongs in the log */
 };
 
 #endif

@@ -60,9 +60,9 @@ bool policy_limits_jobs(const struct policy *policy);
 /* Whether policy_apply() reads the submitter. If not, the caller need not look anyone up. */
 bool policy_needs_submitter(const struct policy *policy);
 
-/* Routing, defaults, the hook and limits, in that order. Completes request->resources and fills
- * decision. All that it adds lives in the pool, so the policy may go first; the partition is the
- * inventory's. */
+/* Routing, defaults, the hook and limits, in that order. Completes request->resources and
+ * ->account, and fills decision. All that it adds lives in the pool, so the policy may go first;
+ * the partition is the inventory's. */
 int policy_apply(struct policy *policy, struct pool *pool, const struct inventory *inventory,
                  const struct submitter *who, struct request *request, struct decision *decision,
                  struct errmsg *err);

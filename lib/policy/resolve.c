@@ -29,7 +29,7 @@ int resolve_request(struct policy *policy, struct pool *pool, const struct inven
         plan_create(pool, &result->request, &decision->rules, inventory, decision->partition,
                     &result->plan, err) < 0)
         return -1;
-    result->account = request->account ? request->account : decision->account;
+    result->account = result->request.account ? result->request.account : decision->account;
     result->qos = qos->text ? qos->text : decision->qos;
     *record = (struct record){
         .server = server,

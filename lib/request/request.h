@@ -54,6 +54,8 @@ struct request {
     bool one_job; /* it has sbatch options that the planner cannot weigh across components */
     struct resources resources;
     struct attributes attributes;
+    /* For hooks. Slurm carries these itself, so the JSON does not. Each may be NULL. */
+    const char *work_folder, *script, *mail_users;
 };
 
 /* Checks a job's name: clients split qstat's lines at blanks, so it holds none. */

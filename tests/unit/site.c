@@ -48,10 +48,12 @@ struct policy *make_policy(const char *commands, const char *lua)
 static int read_job(struct pool *memory, const char *job, struct request *request,
                     struct submitter *who, struct errmsg *fault)
 {
-    char *rest = pool_strdup(memory, job), *key;
+    const char *script = strchr(job, '\n');
+    char *rest = pool_strndup(memory, job, strcspn(job, "\n")), *key;
 
     if (!rest)
         return errmsg_nomem(fault);
+    request->script = script ? script + 1 : NULL;
     while ((key = list_next(&rest, " ")) && *key) {
         const char *value = list_value(key);
 
@@ -65,6 +67,16 @@ static int read_job(struct pool *memory, const char *job, struct request *reques
             request->in_queue = value;
         else if (text_equal(key, "busy"))
             who->occupancy_count = 1;
+        else if (text_equal(key, "account"))
+            request->account = value;
+        else if (text_equal(key, "work_dir"))
+            request->work_folder = value;
+        else if (text_equal(key, "mail"))
+            request->mail_users = value;
+        else if (text_equal(key, "mail_points"))
+            request->attributes.text[ATTR_MAIL_POINTS] = value;
+        else if (text_equal(key, "interactive"))
+            request->submitted_by = BY_INTERACTIVE;
         else if (text_equal(key, "array"))
             request->array_size = (uint32_t)strtoul(value, NULL, 10);
         else if (resources_set(&request->resources, memory, resource_find(key, fault), value,
@@ -100,10 +112,12 @@ const char *outcome(struct policy *policy, struct pool *memory, const char *job)
         add_part(&text, resource_name(id), request.resources.item[id].text);
     add_part(&text, "from", decision.first_queue);
     add_part(&text, "need", decision.rules.properties);
-    add_part(&text, "account", decision.account);
+    add_part(&text, "account", request.account ? request.account : decision.account);
     for (size_t i = 0; i < decision.variables.count; i++)
         add_part(&text, "set", decision.variables.item[i]);
     for (size_t i = 0; i < decision.notices.count; i++)
         add_part(&text, "notice", decision.notices.item[i]);
+    for (size_t i = 0; i < decision.log.count; i++)
+        add_part(&text, "log", decision.log.item[i]);
     return builder_finish(&text, memory);
 }

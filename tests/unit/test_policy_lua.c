@@ -76,6 +76,8 @@ static const struct fault runaways[] = {
     {"string.find(('a'):rep(1 << 21), ('a'):rep(1 << 19) .. 'b', 1, true)", "limit"},
     {"string.rep('', 1 << 62)", TIME},
     {"table.move({}, 1, 1 << 62, 2)", TIME},
+    /* One operation that is mostly inside libc's snprintf(). */
+    {"table.move(setmetatable({}, { __index = tostring }), 1, 1 << 62, 1, " LIAR ")", TIME},
     {"table.insert(" LIAR ", 1, 0)", TIME},
     {"table.remove(" LIAR ", 1)", TIME},
     {"table.sort(" LIAR ", math.ult)", TIME},
@@ -94,7 +96,7 @@ static const struct fault runaways[] = {
      "local x <close> = setmetatable({}, { __close = function() if c then "
      "assert(coroutine.close(c)) end end }) "
      "coroutine.yield() end) coroutine.resume(last) end assert(coroutine.close(last))",
-     ""},
+     "nested too deeply"},
     {"os.execute('true')", "global 'os'"},
     {"io.open('/')", "global 'io'"},
     {"require 'os'", "global 'require'"},
@@ -121,6 +123,12 @@ static const struct fault hook_mistakes[] = {
     {"while true do job.variables.A = ('x'):rep(30000) end", "too much text"},
     {"while true do notify('x') end", "16 messages"},
     {"job.resources.procs = 4 return false", "returned a boolean"},
+    {"job.account = ''", "cannot name an account"},
+    {"job.account = 'a\\nb'", "cannot name an account"},
+    {"job.script = ''", "job.script: cannot be set"},
+    {"return job.origin.waltime", "job.origin: waltime: unknown resource (did you mean walltime?)"},
+    {"job.origin.mem = 'user'", "job.origin.mem: cannot be set"},
+    {"log({})", "log(): must be a string"},
     {"queue 'q' {}", "a hook cannot define"},
     {"seconds('soon')", "seconds():"},
 };

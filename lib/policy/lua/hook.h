@@ -10,8 +10,10 @@
 
 /* Adds what hooks call to a state's globals. */
 void hook_open(lua_State *L);
-/* Runs the hooks on a request whose queue is set. They may change its queue and resources. */
+/* Runs the hooks on a request whose queue is set. They may change its queue, account and resources.
+ */
 int hook_run(struct policy *policy, struct pool *pool, const struct submitter *who,
-             struct request *request, struct decision *decision, struct errmsg *err);
+             struct request *request, bool queue_was_named, struct decision *decision,
+             struct errmsg *err);
 
 #endif

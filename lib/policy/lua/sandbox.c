@@ -56,7 +56,10 @@ static _Noreturn void leave(struct sandbox *box, enum ending ending)
 
 /* The first tick asks the run to stop at its next line. If a second finds it still going, it is
  * inside one long operation, such as a pattern match or a table.move, where Lua calls no hook.
- * Those hold no lock and no memory outside the arena, so it is safe to jump out of them. */
+ * Lua's own code holds no lock and no memory outside the arena, so the handler jumps out of it.
+ * The jump can also leave a function of libc that Lua has called, such as snprintf(). POSIX does
+ * not promise that this is safe. It is with glibc, whose snprintf() takes no lock and, for the
+ * formats that Lua allows, works on the stack. The runaways of test_policy_lua.c try it. */
 static void on_tick(int signal, siginfo_t *info, void *unused)
 {
     struct sandbox *box = info->si_value.sival_ptr;
@@ -314,8 +317,11 @@ static int report(const struct sandbox *box, const struct budget *budget)
     case OUT_OF_STACK:
         errmsg_format(box->err, STATUS_FAILED, "calls are nested too deeply");
         break;
-    default:
-        return box->ending == FAILED ? -1 : 0;
+    case FAILED: /* it has its message and its line already */
+        return -1;
+    case RAN:
+    case FINISHED:
+        return 0;
     }
     return errmsg_prefix(box->err, "%s:%d", box->file, (int)box->line);
 }
@@ -334,7 +340,9 @@ int sandbox_run(struct sandbox *box, const char *file, const struct budget *budg
     box->err = err;
     box->text_left = budget->text;
     box->line = 1;
-    result = enter_with_clock(box, budget->milliseconds, body) < 0 ? -1 : report(box, budget);
+    result = enter_with_clock(box, budget->milliseconds, body);
+    if (result == 0)
+        result = report(box, budget);
     if (box->arena.saved)
         arena_restore(&box->arena);
     pthread_mutex_unlock(&box->turn);
