@@ -6,13 +6,21 @@
 
 int mail_points_parse(const char *text, struct errmsg *err)
 {
+    int events = 0;
+
     if (strcasecmp(text, "n") == 0 || strcasecmp(text, "p") == 0)
         return 0;
     if (!text_only(text, "abefABEF") || strlen(text) > 4)
         return errmsg_set(err, STATUS_USAGE,
                           "'%.80s' names no mail points; give n, or any of a, b, e and f", text);
-    return (strpbrk(text, "bB") ? MAIL_ON_BEGIN : 0) | (strpbrk(text, "eE") ? MAIL_ON_END : 0) |
-           (strpbrk(text, "afAF") ? MAIL_ON_FAILURE : 0);
+    if (strpbrk(text, "bB"))
+        events |= MAIL_ON_BEGIN;
+    if (strpbrk(text, "eE"))
+        events |= MAIL_ON_END;
+    /* Slurm has one type for a job that was aborted, and one that ended with a failing status. */
+    if (strpbrk(text, "afAF"))
+        events |= MAIL_ON_FAILURE;
+    return events;
 }
 
 /* Slurm hands the list to a mail program as an argument, so none may look like an option. */

@@ -19,10 +19,14 @@ struct writer {
     struct builder pattern;
 };
 
+/* Adds text that is to stand for itself: in a pattern, "%%" is a '%'. */
 static void add_text(struct builder *pattern, const char *text, size_t length)
 {
-    for (size_t i = 0; i < length; i++)
-        builder_add(pattern, text[i] == '%' ? "%%" : text + i, text[i] == '%' ? 2 : 1);
+    for (size_t i = 0; i < length; i++) {
+        if (text[i] == '%')
+            builder_add(pattern, "%", 1);
+        builder_add(pattern, text + i, 1);
+    }
 }
 
 static const char *look_up(const struct writer *writer, const char *name)
@@ -72,21 +76,32 @@ static int add_variable(struct writer *writer, const char *name)
     return 0;
 }
 
+/* Adds the value of the $NAME or ${NAME} at *path, and moves past it. A '$' before anything else
+ * stands for itself. */
+static int add_dollar(struct writer *writer, const char **path)
+{
+    bool braces = text_after(*path, "${") != NULL;
+    const char *start = *path + (braces ? 2 : 1), *name;
+    size_t length = text_identifier(start);
+
+    if (braces && (!length || start[length] != '}'))
+        return errmsg_set(writer->err, STATUS_USAGE,
+                          "'%.80s' needs a shell to expand it; write ${NAME} alone", *path);
+    *path = start + length + (braces ? 1 : 0);
+    if (!length) {
+        add_text(&writer->pattern, "$", 1);
+        return 0;
+    }
+    name = pool_strndup(writer->pool, start, length);
+    return name ? add_variable(writer, name) : errmsg_nomem(writer->err);
+}
+
 static int add_expanded(struct writer *writer, const char *path)
 {
     while (*path && writer->pattern.length < PATH_MAX) {
-        bool braces = text_after(path, "${");
-        size_t length = *path == '$' ? text_identifier(path + 1 + braces) : 0;
-
-        if (braces && (!length || path[2 + length] != '}'))
-            return errmsg_set(writer->err, STATUS_USAGE,
-                              "'%.80s' needs a shell to expand it; write ${NAME} alone", path);
-        if (length) {
-            const char *name = pool_strndup(writer->pool, path + 1 + braces, length);
-
-            if (name ? add_variable(writer, name) < 0 : errmsg_nomem(writer->err) < 0)
+        if (*path == '$') {
+            if (add_dollar(writer, &path) < 0)
                 return -1;
-            path += 1 + length + 2 * (size_t)braces;
         } else if (writer->options->array.size && text_after(path, PRO_INDEX)) {
             builder_printf(&writer->pattern, "%%a");
             path += strlen(PRO_INDEX);
@@ -122,7 +137,8 @@ static int add_path(struct writer *writer, const char *path)
         return errmsg_set(writer->err, STATUS_USAGE,
                           "%.200s is a Windows path; submit with qsub, which applies the path map",
                           path);
-    path += from_home ? host + 1 : 0;
+    if (from_home)
+        path += host + 1;
     if (*path == '~' && path[1] && path[1] != '/')
         return errmsg_set(writer->err, STATUS_USAGE,
                           "'%.80s' names another user's home; write its full path", path);
@@ -145,11 +161,12 @@ static bool names_folder(struct writer *writer)
     bool unknown;
     const char *path;
 
-    if (pattern->text[pattern->length - 1] == '/')
+    if (builder_ends_with(pattern, '/'))
         return true;
-    path = writer->context->is_folder ? output_literal(writer->pool, pattern->text, pattern->length,
-                                                       writer->options->array.last, &unknown)
-                                      : NULL;
+    if (!writer->context->is_folder)
+        return false;
+    path = output_literal(writer->pool, pattern->text, pattern->length, writer->options->array.last,
+                          &unknown);
     return path && writer->context->is_folder(path);
 }
 
@@ -160,8 +177,10 @@ static void add_file_name(struct writer *writer, char stream, bool kept)
     struct builder *pattern = &writer->pattern;
     bool array = writer->options->array.size, pro = writer->options->given[OPT_PRO_ARRAY];
 
-    name = slash ? slash + 1 : name;
-    builder_add(pattern, "/", pattern->length && pattern->text[pattern->length - 1] != '/');
+    if (slash)
+        name = slash + 1;
+    if (pattern->length && !builder_ends_with(pattern, '/'))
+        builder_add(pattern, "/", 1);
     add_text(pattern, name, strlen(name));
     if (!array)
         builder_printf(pattern, ".%c%%j", stream);
@@ -215,11 +234,13 @@ char *output_pattern(struct pool *pool, const struct options *options,
     int result = write_pattern(&writer, stream, path);
     char *pattern = builder_finish(&writer.pattern, pool);
 
-    if (result == 0 && !pattern)
-        errmsg_nomem(err);
-    if (result < 0)
+    if (result < 0) {
         errmsg_prefix(err, "-%c", stream);
-    return result < 0 ? NULL : pattern;
+        return NULL;
+    }
+    if (!pattern)
+        errmsg_nomem(err);
+    return pattern;
 }
 
 char *output_complete(struct pool *pool, const char *pattern, const char *server, const char *queue)
@@ -227,13 +248,13 @@ char *output_complete(struct pool *pool, const char *pattern, const char *server
     struct builder complete = {0};
 
     while (*pattern) {
-        const char *value = text_after(pattern, MARK_SERVER)  ? server
-                            : text_after(pattern, MARK_QUEUE) ? queue
-                                                              : NULL;
+        /* One mark, or all the text up to the next. */
         size_t length = *pattern == '%' ? strnlen(pattern, 2) : strcspn(pattern, "%");
 
-        if (value)
-            add_text(&complete, value, strlen(value));
+        if (text_after(pattern, MARK_SERVER))
+            add_text(&complete, server, strlen(server));
+        else if (text_after(pattern, MARK_QUEUE))
+            add_text(&complete, queue, strlen(queue));
         else
             builder_add(&complete, pattern, length);
         pattern += length;

@@ -31,7 +31,8 @@ int resource_list_read(struct pool *pool, const char *text, struct origin origin
                               "-l: '%.80s' has no '='; write NAME=VALUE with ',' between "
                               "resources, '+' between hosts and '.' in a fraction",
                               item);
-        if ((id = resource_find_for_job(item, err)) < 0)
+        id = resource_find_for_job(item, err);
+        if (id < 0)
             return -1;
         keep(raw, id, value, origin);
     }

@@ -110,19 +110,34 @@ static int find_long(const char *name, size_t length)
     return found;
 }
 
+/* name may be cut short. option is its row, or -1 if it has none. */
+static bool is_long_flag(const char *name, size_t length, int option)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(long_flags); i++) {
+        if (option >= 0 && strcmp(long_flags[i], table[option].name) == 0)
+            return true;
+        if (option < 0 && strncmp(long_flags[i], name, length) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* Each returns how many words it used. next may be NULL. */
 static size_t read_long(const char *name, const char *next, struct sbatch_options *options)
 {
-    size_t length = strcspn(name, "=");
+    size_t length = strcspn(name, "="), used = 1;
     int option = find_long(name, length);
-    bool takes_next = !name[length] && next;
+    const char *value = "";
 
-    for (size_t i = 0; i < ARRAY_SIZE(long_flags); i++)
-        takes_next &= option >= 0 ? strcmp(long_flags[i], table[option].name) != 0
-                                  : strncmp(long_flags[i], name, length) != 0;
+    if (name[length] == '=') {
+        value = name + length + 1;
+    } else if (next && !is_long_flag(name, length, option)) {
+        value = next;
+        used = 2;
+    }
     if (option >= 0)
-        options->value[option] = takes_next ? next : name + length + (name[length] == '=');
-    return 1 + takes_next;
+        options->value[option] = value;
+    return used;
 }
 
 static void set_short(struct sbatch_options *options, char letter, const char *value)
@@ -134,15 +149,17 @@ static void set_short(struct sbatch_options *options, char letter, const char *v
 
 static size_t read_short(const char *letters, const char *next, struct sbatch_options *options)
 {
-    bool takes_next;
-
     for (; *letters && strchr(SHORT_FLAGS, *letters); letters++)
         set_short(options, *letters, "");
+    /* The value of -k is optional, so it is never the next word. */
     if (!*letters || *letters == 'k')
         return 1;
-    takes_next = !letters[1] && next;
-    set_short(options, *letters, takes_next ? next : letters + 1);
-    return 1 + takes_next;
+    if (!letters[1] && next) {
+        set_short(options, *letters, next);
+        return 2;
+    }
+    set_short(options, *letters, letters + 1);
+    return 1;
 }
 
 size_t sbatch_options_from_words(const char *const *words, size_t count,
@@ -157,9 +174,10 @@ size_t sbatch_options_from_words(const char *const *words, size_t count,
             strcasecmp(word, "packjob") == 0) {
             options->heterogeneous = true;
             at++;
+        } else if (text_after(word, "--")) {
+            at += read_long(word + 2, next, options);
         } else if (word[0] == '-' && word[1]) {
-            at += word[1] == '-' ? read_long(word + 2, next, options)
-                                 : read_short(word + 1, next, options);
+            at += read_short(word + 1, next, options);
         } else {
             break;
         }
@@ -191,8 +209,9 @@ void sbatch_options_from_environment(const char *const *entries, size_t count,
                                      struct sbatch_options *options)
 {
     for (size_t e = 0; e < count; e++) {
-        for (int i = 0; entries[e] && text_after(entries[e], "SBATCH_") && i < SBATCH_OPTION_COUNT;
-             i++) {
+        if (!entries[e] || !text_after(entries[e], "SBATCH_"))
+            continue;
+        for (int i = 0; i < SBATCH_OPTION_COUNT; i++) {
             const char *value =
                 table[i].variable ? text_find_variable(entries + e, 1, table[i].variable) : NULL;
 

@@ -62,19 +62,27 @@ static int own_count(const struct merger *merger, enum sbatch_option option, uin
     return 0;
 }
 
-/* Slurm's times are M, M:S, H:M:S, D-H, D-H:M and D-H:M:S; 0 is no limit. */
+/* Slurm's times are M, M:S, H:M:S, D-H, D-H:M and D-H:M:S, where Torque's end in seconds. */
+static const char *as_torque_time(struct pool *pool, const char *text)
+{
+    static const char *const missing_after_days[] = {":0:0", ":0"};
+    const char *dash = strchr(text, '-');
+    size_t colons = text_count(text, ':');
+
+    if (!dash)
+        return colons ? text : pool_printf(pool, "%s:0", text);
+    return pool_printf(pool, "%.*s:%s%s", (int)(dash - text), text, dash + 1,
+                       colons < ARRAY_SIZE(missing_after_days) ? missing_after_days[colons] : "");
+}
+
 static int merge_time(const struct merger *merger)
 {
-    const char *text = merger->own[SBATCH_TIME], *dash = strchr(text, '-'),
-               *clock = dash ? dash + 1 : text;
-    const char *colon = strchr(clock, ':'), *padding;
-    uint64_t seconds = 0;
+    const char *text = merger->own[SBATCH_TIME];
+    uint64_t seconds = 0; /* to Slurm, no limit */
 
     if (strcasecmp(text, "unlimited") != 0 && strcasecmp(text, "infinite") != 0 &&
         strcmp(text, "-1") != 0) {
-        padding = !colon ? (dash ? ":0:0" : ":0") : dash && !strchr(colon + 1, ':') ? ":0" : "";
-        text = pool_printf(merger->pool, "%.*s%s%s%s", dash ? (int)(dash - text) : 0, text,
-                           dash ? ":" : "", clock, padding);
+        text = as_torque_time(merger->pool, text);
         if (!text)
             return errmsg_nomem(merger->err);
         if (duration_parse(text, &seconds, merger->err) < 0)
@@ -123,10 +131,13 @@ static int settle_counts(const struct merger *merger, const struct shape *shape,
     const char *const *own = merger->own;
     bool alike = shape->count == 1 && shape->source != RES_PROCS;
 
-    *counts = (struct counts){.nodes = alike && !own[SBATCH_NTASKS] ? shape->pieces : 0,
-                              .per_node = alike ? shape->parts[0].ranks : 1,
-                              .cpus = 1};
-    counts->tasks = shape->source == RES_PROCS ? shape->slots : 0;
+    *counts = (struct counts){.per_node = 1, .cpus = 1};
+    if (alike)
+        counts->per_node = shape->parts[0].ranks;
+    if (alike && !own[SBATCH_NTASKS])
+        counts->nodes = shape->pieces;
+    if (shape->source == RES_PROCS)
+        counts->tasks = shape->slots;
     if (own_count(merger, SBATCH_NODES, &counts->nodes) < 0 ||
         own_count(merger, SBATCH_NTASKS_PER_NODE, &counts->per_node) < 0 ||
         own_count(merger, SBATCH_NTASKS, &counts->tasks) < 0 ||
@@ -141,15 +152,18 @@ static int settle_counts(const struct merger *merger, const struct shape *shape,
                           "%" PRIu64 " tasks do not divide evenly among %" PRIu64
                           " nodes, as they must beside Torque's options" WAY_OUT,
                           counts->tasks, counts->nodes);
-    counts->nodes += !counts->tasks && !counts->nodes;
+    if (!counts->tasks && !counts->nodes)
+        counts->nodes = 1;
     return 0;
 }
 
 static int write_shape(const struct merger *merger, const struct counts *counts,
                        const struct part *part, uint32_t gpus)
 {
+    /* Only select= can say threads, or ask something of tasks that may share a node. */
     bool pro = counts->cpus > 1 || (!counts->nodes && (part->words.count || gpus));
     uint64_t ranks = counts->nodes ? counts->per_node : 1;
+    enum resource_id id = counts->nodes ? RES_NODES : RES_PROCS;
     struct builder text = {0};
 
     builder_printf(&text, "%" PRIu64, counts->nodes ? counts->nodes : counts->tasks);
@@ -162,13 +176,11 @@ static int write_shape(const struct merger *merger, const struct counts *counts,
         builder_join(&text, ":", part->words.item[i]);
     if (gpus)
         builder_printf(&text, ":%s=%u", pro ? "ngpus" : "gpus", gpus);
-    if (set(merger,
-            pro             ? RES_SELECT
-            : counts->nodes ? RES_NODES
-                            : RES_PROCS,
-            builder_finish(&text, merger->pool)) < 0)
+    if (!pro)
+        return set(merger, id, builder_finish(&text, merger->pool));
+    if (set(merger, RES_SELECT, builder_finish(&text, merger->pool)) < 0)
         return -1;
-    return pro ? set(merger, RES_PLACE, counts->nodes ? "scatter" : "free") : 0;
+    return set(merger, RES_PLACE, counts->nodes ? "scatter" : "free");
 }
 
 /* sbatch's counts change those of a shape with one part, and replace one with several. */
@@ -230,12 +242,16 @@ static int merge_names(const struct merger *merger)
             return cannot_mix(merger, same[i].option, same[i].needed);
     if (own[SBATCH_PARTITION] && !text_is_name(own[SBATCH_PARTITION]))
         return cannot_mix(merger, SBATCH_PARTITION, "one name");
-    request->queue = own[SBATCH_PARTITION] ? own[SBATCH_PARTITION] : request->queue;
-    request->name = own[SBATCH_JOB_NAME] ? own[SBATCH_JOB_NAME] : request->name;
-    request->account = own[SBATCH_ACCOUNT] ? own[SBATCH_ACCOUNT] : request->account;
-    if (own[SBATCH_EXCLUSIVE] &&
-        (!*own[SBATCH_EXCLUSIVE] || strcmp(own[SBATCH_EXCLUSIVE], "user") == 0))
-        return set(merger, RES_NACCESSPOLICY, *own[SBATCH_EXCLUSIVE] ? "singleuser" : "singlejob");
+    if (own[SBATCH_PARTITION])
+        request->queue = own[SBATCH_PARTITION];
+    if (own[SBATCH_JOB_NAME])
+        request->name = own[SBATCH_JOB_NAME];
+    if (own[SBATCH_ACCOUNT])
+        request->account = own[SBATCH_ACCOUNT];
+    if (text_equal(own[SBATCH_EXCLUSIVE], ""))
+        return set(merger, RES_NACCESSPOLICY, "singlejob");
+    if (text_equal(own[SBATCH_EXCLUSIVE], "user"))
+        return set(merger, RES_NACCESSPOLICY, "singleuser");
     return 0;
 }
 
@@ -262,8 +278,9 @@ static int merge(const struct merger *merger, struct options *options)
         merger->request->array_size = options->array.size;
         merger->request->attributes.text[ATTR_ARRAY_REQUEST] = own[SBATCH_ARRAY];
     }
-    if (merge_names(merger) < 0 || merge_shape(merger, own_gpus) < 0 ||
-        (own[SBATCH_TIME] && merge_time(merger) < 0))
+    if (merge_names(merger) < 0 || merge_shape(merger, own_gpus) < 0)
+        return -1;
+    if (own[SBATCH_TIME] && merge_time(merger) < 0)
         return -1;
     return own[SBATCH_MEM] || own[SBATCH_MEM_PER_CPU] ? merge_memory(merger) : 0;
 }

@@ -4,12 +4,31 @@
 
 #include <string.h>
 
+/* Copies in to out, which may overlap its start. Where there is no LF, the file is from an old Mac
+ * and each CR ends a line. Otherwise CRs at the end of a line go, and any other is data. */
+static void clean_line_ends(const char *in, char *out)
+{
+    bool has_lf = strchr(in, '\n') != NULL;
+
+    while (*in) {
+        size_t returns = strspn(in, "\r");
+        bool end_line = in[returns] == '\n' || !in[returns];
+
+        if (!returns) {
+            *out++ = *in++;
+            continue;
+        }
+        if (!has_lf || !end_line) {
+            memset(out, has_lf ? '\r' : '\n', returns);
+            out += returns;
+        }
+        in += returns;
+    }
+    *out = '\0';
+}
+
 int script_clean(char *text, size_t length, struct errmsg *err)
 {
-    const char *in;
-    char *out = text;
-    bool has_lf;
-
     if (length > SCRIPT_MAX_SIZE)
         return errmsg_set(err, STATUS_FAILED,
                           "the script is over the limit of %d bytes; keep its data in another file",
@@ -21,18 +40,7 @@ int script_clean(char *text, size_t length, struct errmsg *err)
         return errmsg_set(err, STATUS_FAILED,
                           "this is not a script, as it holds a NUL byte; submit a text file, which "
                           "may run a program");
-    in = text_skip_mark(text);
-    has_lf = strchr(in, '\n');
-    while (*in) {
-        size_t returns = strspn(in, "\r");
-
-        if (!returns)
-            *out++ = *in++;
-        else if (!has_lf || (in[returns] && in[returns] != '\n'))
-            out = (char *)memset(out, has_lf ? '\r' : '\n', returns) + returns;
-        in += returns;
-    }
-    *out = '\0';
+    clean_line_ends(text_skip_mark(text), text);
     if (!text[strspn(text, TEXT_BLANKS "\n")])
         return errmsg_set(
             err, STATUS_FAILED,
@@ -49,21 +57,29 @@ static bool is_directive(const char *line, const char *prefix)
             text_after(line + length, TEXT_NO_BREAK_SPACE));
 }
 
+void script_next_line(struct script_cursor *cursor)
+{
+    cursor->at = strchrnul(cursor->at, '\n');
+    if (*cursor->at)
+        cursor->at++;
+    cursor->line++;
+}
+
 bool script_next_directive(struct script_cursor *cursor, const char *prefix, bool whole_script)
 {
     while (*cursor->at) {
-        const char *line = cursor->at + strspn(cursor->at, TEXT_BLANKS), *end;
+        const char *line = cursor->at + strspn(cursor->at, TEXT_BLANKS);
 
         if (is_directive(line, prefix)) {
             cursor->at = line + strlen(prefix);
             return true;
         }
-        cursor->past_header |= !strchr("#:\n", *line);
+        /* Torque takes a line that starts with ':' for a comment too. */
+        if (!strchr("#:\n", *line))
+            cursor->past_header = true;
         if (cursor->past_header && !whole_script)
             break;
-        end = strchrnul(line, '\n');
-        cursor->at = end + (*end != '\0');
-        cursor->line++;
+        script_next_line(cursor);
     }
     return false;
 }

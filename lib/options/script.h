@@ -20,6 +20,8 @@ struct script_cursor {
     bool past_header; /* a command has gone by */
 };
 
+/* Moves to the start of the next line, or to the end of the script. */
+void script_next_line(struct script_cursor *cursor);
 /* Moves to just after the prefix of the next directive. It stops at the first command unless
  * whole_script is set. Letter case is not compared: the caller decides what "#pbs" is. */
 bool script_next_directive(struct script_cursor *cursor, const char *prefix, bool whole_script);

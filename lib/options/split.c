@@ -23,7 +23,9 @@ static bool at_end(const struct splitter *splitter)
 
 static size_t blank_length(const char *text)
 {
-    return text_after(text, TEXT_NO_BREAK_SPACE) ? 2 : *text && strchr(TEXT_BLANKS "\n", *text);
+    if (text_after(text, TEXT_NO_BREAK_SPACE))
+        return strlen(TEXT_NO_BREAK_SPACE);
+    return *text && strchr(TEXT_BLANKS "\n", *text) ? 1 : 0;
 }
 
 /* People repeat the prefix on a continuation line, or do not. */
@@ -37,36 +39,43 @@ static bool skip_continuation(struct splitter *splitter)
     end += strspn(end, TEXT_BLANKS);
     if (*end && *end != '\n')
         return false;
-    cursor->at = end + (*end != '\0');
-    cursor->line++;
+    cursor->at = end;
+    script_next_line(cursor);
     repeated = text_after(cursor->at + strspn(cursor->at, TEXT_BLANKS), splitter->prefix);
-    cursor->at = repeated ? repeated : cursor->at;
+    if (repeated)
+        cursor->at = repeated;
     return true;
 }
 
 static bool starts_windows_path(const struct splitter *splitter)
 {
     const struct builder *word = &splitter->word;
+    bool follows_letter = word->length == 2 && word->text[0] == '-'; /* as in -oH:\logs */
+    bool starts_value = !word->length || builder_ends_with(word, '=') || follows_letter;
 
-    return path_is_windows(splitter->cursor->at) &&
-           (!word->length || word->text[word->length - 1] == '=' ||
-            (word->length == 2 && word->text[0] == '-'));
+    return starts_value && path_is_windows(splitter->cursor->at);
+}
+
+/* The characters that a backslash escapes here. Before any other it stands for itself. */
+static const char *escapable(const struct splitter *splitter)
+{
+    if (splitter->quote == '\'' || splitter->in_windows_path)
+        return "";
+    if (splitter->quote == '"')
+        return "\"$";
+    return splitter->prefix ? TEXT_BLANKS "\"'#" : TEXT_BLANKS "\"'$\\";
 }
 
 static void read_character(struct splitter *splitter)
 {
     const char **at = &splitter->cursor->at;
-    const char *escapable = splitter->quote == '"' ? "\"$"
-                            : splitter->prefix     ? TEXT_BLANKS "\"'#"
-                                                   : TEXT_BLANKS "\"'$\\";
     char c = *(*at)++;
 
     if (c == splitter->quote || (!splitter->quote && (c == '"' || c == '\''))) {
         splitter->quote = splitter->quote ? '\0' : c;
         return;
     }
-    if (c == '\\' && splitter->quote != '\'' && !splitter->in_windows_path && **at &&
-        strchr(escapable, **at))
+    if (c == '\\' && **at && strchr(escapable(splitter), **at))
         c = *(*at)++;
     else if (c == '$' && !splitter->prefix && splitter->quote != '\'')
         c = SPLIT_DOLLAR;
@@ -111,8 +120,7 @@ static int split(struct pool *pool, struct splitter *splitter, struct words *wor
         else if (!skip_continuation(splitter) && read_word(pool, splitter, words, err) < 0)
             return -1;
     }
-    cursor->at += *cursor->at != '\0';
-    cursor->line++;
+    script_next_line(cursor);
     return 0;
 }
 

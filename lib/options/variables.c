@@ -20,15 +20,21 @@ static const char *read_value(const char *at, struct builder *entry)
         return close + 1;
     }
     for (; *at && *at != ','; at++) {
-        at += !verbatim && *at == '\\' && at[1] && strchr(ESCAPED, at[1]);
+        if (!verbatim && *at == '\\' && at[1] && strchr(ESCAPED, at[1]))
+            at++;
         builder_add(entry, at, 1);
     }
     return at;
 }
 
+static const char *skip_separators(const char *text)
+{
+    return text + strspn(text, TEXT_BLANKS ",");
+}
+
 int variables_parse(struct pool *pool, const char *text, struct words *entries, struct errmsg *err)
 {
-    for (const char *at = text; *(at += strspn(at, TEXT_BLANKS ","));) {
+    for (const char *at = skip_separators(text); *at; at = skip_separators(at)) {
         size_t length = text_identifier(at);
         const char *after = at + length + strspn(at + length, TEXT_BLANKS);
         struct builder entry = {0};
@@ -39,8 +45,11 @@ int variables_parse(struct pool *pool, const char *text, struct words *entries, 
                               "quotes, like \"A='x,y'\"",
                               (int)strnlen(at, 80), at);
         builder_add(&entry, at, length);
-        builder_add(&entry, "=", *after == '=');
-        at = *after == '=' ? read_value(after + 1, &entry) : after;
+        at = after;
+        if (*at == '=') {
+            builder_add(&entry, "=", 1);
+            at = read_value(at + 1, &entry);
+        }
         if (words_add(entries, pool, builder_finish(&entry, pool)) < 0)
             return errmsg_nomem(err);
     }

@@ -12,15 +12,22 @@ struct range {
     uint64_t first, last, step;
 };
 
+/* Reads FIRST, FIRST-LAST, or with steps also FIRST-LAST:STEP. */
 static bool read_range(char *text, bool steps, struct range *range)
 {
-    char *bounds = list_next(&text, ":"), *first = list_next(&bounds, "-");
+    char *step = text;
+    char *last = list_next(&step, ":");
+    const char *first = list_next(&last, "-");
 
+    if (!text_number(first, &range->first))
+        return false;
+    range->last = range->first;
     range->step = 1;
-    return text_number(first, &range->first) &&
-           text_number(bounds ? text_trim(bounds) : first, &range->last) &&
-           (!text || (steps && bounds && text_number(text_trim(text), &range->step))) &&
-           range->first <= range->last && range->step && range->step <= ARRAY_MAX_INDEX;
+    if (last && !text_number(text_trim(last), &range->last))
+        return false;
+    if (step && (!steps || !last || !text_number(text_trim(step), &range->step)))
+        return false;
+    return range->first <= range->last && range->step && range->step <= ARRAY_MAX_INDEX;
 }
 
 /* Ranges may overlap, but not so much that marking them is slow. */
@@ -38,7 +45,8 @@ static int mark_indexes(struct pool *pool, const struct range *ranges, size_t co
                 return errmsg_set(err, STATUS_BAD_ARRAY,
                                   "the ranges hold more than the limit of %d indexes; use fewer",
                                   ARRAY_MAX_INDEX);
-            array->size += !has[index];
+            if (!has[index])
+                array->size++;
             has[index] = true;
         }
     }

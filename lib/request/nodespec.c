@@ -1,6 +1,6 @@
-/* nodespec.c: Torque's nodes= value. */
+#include "lib/request/nodespec.h"
+
 #include "lib/request/list.h"
-#include "lib/request/parts.h"
 #include "lib/util/text.h"
 
 #include <string.h>
@@ -23,8 +23,11 @@ static int read_item(struct pool *pool, struct part *part, const char *key, cons
     struct nearest nearest = {.word = key};
 
     if (!value) {
-        part->host_first |= first;
-        return part->gpus && is_gpu_mode(key) ? 0 : part_add_word(pool, part, key, err);
+        if (first)
+            part->host_first = true;
+        if (part->gpus && is_gpu_mode(key))
+            return 0;
+        return part_add_word(pool, part, key, err);
     }
     if (first)
         return errmsg_set(
@@ -85,7 +88,9 @@ static int read_nodespec(struct pool *pool, char *rest, struct shape *shape, str
     for (size_t i = 0; i < shape->count; i++) {
         struct part *part = &shape->parts[i];
 
-        part->ranks = part->cpus = part->cpus ? part->cpus : 1;
+        if (!part->cpus)
+            part->cpus = 1;
+        part->ranks = part->cpus;
     }
     shape->source = RES_NODES;
     return parts_total(shape, err);
@@ -96,8 +101,13 @@ int nodespec_parse(struct pool *pool, const char *text, struct shape *shape, con
 {
     struct builder builder = {0};
     char *copy = pool_strdup(pool, text);
-    int result = copy ? read_nodespec(pool, copy, shape, &builder, err) : errmsg_nomem(err);
 
+    if (!copy)
+        return errmsg_nomem(err);
+    if (read_nodespec(pool, copy, shape, &builder, err) < 0) {
+        builder_discard(&builder);
+        return -1;
+    }
     *tidy = builder_finish(&builder, pool);
-    return result == 0 && !*tidy ? errmsg_nomem(err) : result;
+    return *tidy ? 0 : errmsg_nomem(err);
 }

@@ -1,6 +1,7 @@
 #include "lib/request/parts.h"
 
 #include "lib/request/list.h"
+#include "lib/request/units.h"
 #include "lib/util/text.h"
 
 #include <ctype.h>
@@ -13,6 +14,17 @@ int part_count(const char *key, const char *value, uint32_t min, uint32_t *field
         return errmsg_set(err, STATUS_SYNTAX,
                           "%s is given twice in one part; keep one, or put '+' between parts", key);
     return list_count(key, value, min, SHAPE_MAX_CPUS, STATUS_SYNTAX, field, err);
+}
+
+int part_memory(struct part *part, const char *value, struct errmsg *err)
+{
+    char shown[UNITS_TEXT_SIZE];
+
+    if (part->memory)
+        return errmsg_set(err, STATUS_SYNTAX, "mem is given twice in one part; keep one");
+    if (size_parse(value, &part->memory, shown, err) < 0)
+        return errmsg_prefix(err, "mem");
+    return 0;
 }
 
 int part_add_word(struct pool *pool, struct part *part, const char *word, struct errmsg *err)
@@ -58,21 +70,26 @@ static int read_part(struct pool *pool, char *text, part_item_fn *read_item, str
     part->count = 1;
     for (bool first = true; (item = list_next(&text, ":")); first = false) {
         char *value = list_value(item);
+        int result;
 
         if (!*item)
             return errmsg_set(err, STATUS_BAD_VALUE,
                               "a ':' has nothing on one side; add a property or remove the ':'");
         for (char *c = item; value && *c; c++)
             *c = (char)tolower((unsigned char)*c);
-        builder_add(tidy, ":", !first);
+        if (!first)
+            builder_add(tidy, ":", 1);
         builder_add(tidy, item, strlen(item));
         if (value) {
             builder_add(tidy, "=", 1);
             builder_add(tidy, value, strlen(value));
         }
-        if (first && !value && strchr(TEXT_DIGITS "-.", *item)
-                ? read_count(item, part, err) < 0
-                : read_item(pool, part, item, value, first, err) < 0)
+        /* "-1" and ".5" were meant as counts too, and get that message. */
+        if (first && !value && strchr(TEXT_DIGITS "-.", *item))
+            result = read_count(item, part, err);
+        else
+            result = read_item(pool, part, item, value, first, err);
+        if (result < 0)
             return -1;
     }
     part->text = tidy->failed ? NULL : pool_strdup(pool, tidy->text + start);
@@ -82,11 +99,9 @@ static int read_part(struct pool *pool, char *text, part_item_fn *read_item, str
 int parts_parse(struct pool *pool, const char *text, part_item_fn *read_item, struct shape *shape,
                 struct builder *tidy, struct errmsg *err)
 {
-    size_t count = 1;
+    size_t count = 1 + text_count(text, '+');
     char *rest, *written;
 
-    for (const char *c = text; *c; c++)
-        count += *c == '+';
     if (count > SHAPE_MAX_PARTS)
         return errmsg_set(
             err, STATUS_EXCEEDS,
@@ -103,7 +118,8 @@ int parts_parse(struct pool *pool, const char *text, part_item_fn *read_item, st
         if (!*written)
             return errmsg_set(err, STATUS_BAD_VALUE, "nothing %s '+'; add a part or remove the '+'",
                               shape->count ? "follows" : "comes before");
-        builder_add(tidy, "+", shape->count > 0);
+        if (shape->count)
+            builder_add(tidy, "+", 1);
         if (read_part(pool, written, read_item, &shape->parts[shape->count++], tidy, err) < 0)
             return -1;
     }

@@ -79,9 +79,12 @@ char *pathmap_apply(const struct pathmap *map, struct pool *pool, const char *pa
     for (; (mark = strstr(to, "$USER")); to = mark + strlen("$USER"))
         builder_printf(&mapped, "%.*s%s", (int)(mark - to), to, user);
     builder_add(&mapped, to, strlen(to));
-    for (const char *c = path + longest; *c; c++)
-        if (!is_slash(*c) || !mapped.length || mapped.text[mapped.length - 1] != '/')
-            builder_add(&mapped, is_slash(*c) ? "/" : c, 1);
+    for (const char *c = path + longest; *c; c++) {
+        if (!is_slash(*c))
+            builder_add(&mapped, c, 1);
+        else if (!builder_ends_with(&mapped, '/'))
+            builder_add(&mapped, "/", 1);
+    }
     result = builder_finish(&mapped, pool);
     if (!result)
         errmsg_nomem(err);

@@ -62,9 +62,10 @@ int request_check_name(const char *name, struct errmsg *err)
 int request_parse_priority(const char *text, uint32_t *nice, struct errmsg *err)
 {
     bool lower = *text == '-';
-    uint64_t size;
+    const char *digits = lower || *text == '+' ? text + 1 : text;
+    uint64_t size, largest = lower ? 1024 : 1023;
 
-    if (!text_number(text + (lower || *text == '+'), &size) || size > 1023U + lower)
+    if (!text_number(digits, &size) || size > largest)
         return errmsg_set(err, STATUS_USAGE, "'%.80s' is not a priority; give -1024 to 1023", text);
     *nice = lower ? (uint32_t)size : 0;
     return 0;

@@ -1,8 +1,9 @@
 #include "lib/request/resources.h"
 
-#include "lib/request/licences.h"
+#include "lib/request/licence_list.h"
 #include "lib/request/list.h"
-#include "lib/request/shape.h"
+#include "lib/request/nodespec.h"
+#include "lib/request/select.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"
 
@@ -103,7 +104,7 @@ static int read_licences(struct pool *pool, struct resource *value, struct errms
 {
     struct builder list = {0};
     uint32_t gpus;
-    int result = licences_parse(pool, value->text, &list, &gpus, err);
+    int result = licence_list_parse(pool, value->text, &list, &gpus, err);
 
     builder_discard(&list);
     return result;
@@ -127,102 +128,22 @@ static int read_access(struct pool *pool, struct resource *value, struct errmsg 
                       value->text);
 }
 
-static const struct {
-    const char *name;
-    value_fn *read;
-    unsigned flags;
-} table[RES_COUNT] = {
-    [RES_NODES] = {"nodes", read_nodespec, RESOURCE_SHAPE | RESOURCE_ORDERED},
-    [RES_PROCS] = {"procs", read_count, RESOURCE_SHAPE | RESOURCE_ORDERED},
-    [RES_NCPUS] = {"ncpus", read_count, RESOURCE_SHAPE | RESOURCE_ORDERED},
-    [RES_SELECT] = {"select", read_select, RESOURCE_SHAPE},
-    [RES_PLACE] = {"place", read_place, 0},
-    [RES_TPN] = {"tpn", read_count, RESOURCE_ORDERED},
-    [RES_HOST] = {"host", read_name, 0},
-    [RES_FEATURE] = {"feature", read_names, 0},
-    [RES_GPUS] = {"gpus", read_count, RESOURCE_ORDERED},
-    [RES_WALLTIME] = {"walltime", read_duration, RESOURCE_ORDERED},
-    [RES_CPUT] = {"cput", read_duration, RESOURCE_ORDERED},
-    [RES_PCPUT] = {"pcput", read_duration, RESOURCE_ORDERED},
-    [RES_MEM] = {"mem", read_size, RESOURCE_ORDERED},
-    [RES_PMEM] = {"pmem", read_size, RESOURCE_ORDERED},
-    [RES_VMEM] = {"vmem", read_size, RESOURCE_ORDERED},
-    [RES_PVMEM] = {"pvmem", read_size, RESOURCE_ORDERED},
-    [RES_FILE] = {"file", read_size, RESOURCE_ORDERED},
-    [RES_NICE] = {"nice", read_nice, RESOURCE_ORDERED},
-    [RES_QOS] = {"qos", read_name, 0},
-    [RES_ADVRES] = {"advres", read_name, 0},
-    [RES_PARTITION] = {"partition", read_name, 0},
-    [RES_GRES] = {"gres", read_licences, 0},
-    [RES_SOFTWARE] = {"software", read_licences, 0},
-    [RES_NACCESSPOLICY] = {"naccesspolicy", read_access, 0},
-    [RES_WORKERS] = {"workers", read_name, 0},
-    [RES_OMPTHREADS] = {"ompthreads", read_count, RESOURCE_ORDERED},
-    [RES_OTHER] = {"other", read_names, 0},
-    [RES_NODECT] = {"nodect", read_count, RESOURCE_SITE | RESOURCE_ORDERED},
-    [RES_PROCCT] = {"procct", read_count, RESOURCE_SITE | RESOURCE_ORDERED},
-    [RES_NEEDNODES] = {"neednodes", read_nodespec, RESOURCE_SITE},
+static value_fn *const readers[RES_COUNT] = {
+#define RESOURCE(id, name, reader, flags) reader,
+#include "lib/request/resources.def"
 };
-
-/* Names that people do write, and what to write here. */
-static const struct {
-    const char *name, *fix;
-} unsupported[] = {
-    {"ppn", "put it in the nodespec, like nodes=1:ppn=4"},
-    {"mpiprocs", "put it in the select, like select=1:ncpus=4:mpiprocs=4"},
-    {"ngpus", "write gpus="},
-    {"naccelerators", "write gpus="},
-    {"arch", "ask for such nodes with feature="},
-    {"opsys", "ask for such nodes with feature="},
-    {"hostlist", "list the hosts like nodes=c1+c2"},
-    {"mppwidth", "write procs="},
-    {"size", "write procs="},
-    {"prologue", "call that program at the start of the script"},
-    {"epilogue", "call that program from a trap on EXIT in the script"},
-};
-
-const char *resource_name(enum resource_id id)
-{
-    return table[id].name;
-}
-
-bool resource_is(enum resource_id id, enum resource_flag flag)
-{
-    return table[id].flags & flag;
-}
-
-int resource_find(const char *name, struct errmsg *err)
-{
-    struct nearest nearest = {.word = name};
-    const char *fix = "correct or remove it: qsub(1) lists the resources";
-
-    for (int id = 0; id < RES_COUNT; id++)
-        if (strcasecmp(name, table[id].name) == 0)
-            return id;
-    for (int id = 0; id < RES_COUNT; id++)
-        nearest_offer(&nearest, table[id].name);
-    for (size_t i = 0; i < ARRAY_SIZE(unsupported); i++) {
-        if (strcasecmp(name, unsupported[i].name) == 0) {
-            fix = unsupported[i].fix;
-            nearest.hint[0] = '\0';
-        }
-    }
-    return errmsg_set(err, STATUS_UNKNOWN_RESOURCE, "%.80s: unknown resource%s; %s", name,
-                      nearest.hint, fix);
-}
 
 int resources_set(struct resources *set, struct pool *pool, enum resource_id id, const char *text,
                   struct origin origin, struct errmsg *err)
 {
-    bool is_list = table[id].read == read_nodespec || table[id].read == read_select;
-    size_t limit = is_list ? SHAPE_MAX_TEXT : VALUE_MAX_TEXT;
+    size_t limit = resource_is(id, RESOURCE_LONG) ? SHAPE_MAX_TEXT : VALUE_MAX_TEXT;
     struct resource value = {.origin = origin};
     char *copy;
 
     if (strnlen(text, limit + 1) > limit)
         return errmsg_set(err, STATUS_EXCEEDS,
                           "%s: the value is over the limit of %zu bytes; shorten it",
-                          table[id].name, limit);
+                          resource_name(id), limit);
     copy = pool_strdup(pool, text);
     if (!copy)
         return errmsg_nomem(err);
@@ -230,9 +151,9 @@ int resources_set(struct resources *set, struct pool *pool, enum resource_id id,
     if (!*value.text)
         return errmsg_set(err, STATUS_BAD_VALUE,
                           "%s: nothing follows '='; give a value or remove the resource",
-                          table[id].name);
-    if (table[id].read(pool, &value, err) < 0)
-        return errmsg_prefix(err, "%s", table[id].name);
+                          resource_name(id));
+    if (readers[id](pool, &value, err) < 0)
+        return errmsg_prefix(err, "%s", resource_name(id));
     if (!value.text)
         return errmsg_nomem(err);
     set->item[id] = value;
@@ -261,28 +182,20 @@ void resources_clear_shape(struct resources *set)
 
 void resources_fill(struct resources *set, const struct resources *defaults)
 {
-    unsigned skipped = RESOURCE_SITE | (resources_have_shape(set) ? RESOURCE_SHAPE : 0);
+    bool has_shape = resources_have_shape(set);
 
-    for (int id = 0; id < RES_COUNT; id++)
-        if (!set->item[id].text && !(table[id].flags & skipped))
+    for (int id = 0; id < RES_COUNT; id++) {
+        if (set->item[id].text || resource_is(id, RESOURCE_SITE))
+            continue;
+        if (!has_shape || !resource_is(id, RESOURCE_SHAPE))
             set->item[id] = defaults->item[id];
-}
-
-int resource_find_for_job(const char *name, struct errmsg *err)
-{
-    int id = resource_find(name, err);
-
-    if (id >= 0 && resource_is(id, RESOURCE_SITE))
-        return errmsg_set(
-            err, STATUS_READ_ONLY,
-            "%s: only a queue can set this; ask with nodes= or procs=", table[id].name);
-    return id;
+    }
 }
 
 void resources_to_json(const struct resources *set, struct json_work *work, json_object *object)
 {
     for (int id = 0; id < RES_COUNT; id++)
-        json_put_string(work, object, table[id].name, set->item[id].text);
+        json_put_string(work, object, resource_name(id), set->item[id].text);
 }
 
 int resources_from_json(struct resources *set, struct pool *pool, json_object *object,
@@ -301,7 +214,7 @@ int resources_from_json(struct resources *set, struct pool *pool, json_object *o
             return -1;
         if (!text)
             return errmsg_set(err, STATUS_BAD_VALUE, "%s: the value is not text; put it in quotes",
-                              table[id].name);
+                              resource_name(id));
         if (resources_set(set, pool, id, text, (struct origin){0}, err) < 0)
             return -1;
     }

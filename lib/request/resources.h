@@ -1,58 +1,11 @@
-/* resources.h: the one table of resources, and a set of values for them. */
+/* resources.h: a set of values for the resources of resources.def. */
 #ifndef NODESPEC_RESOURCES_H
 #define NODESPEC_RESOURCES_H
 
+#include "lib/request/resource_table.h"
 #include "lib/util/json.h"
 
 enum { SLURM_FIELD_MAX_TEXT = 1024 }; /* of a job's account, licences, features and the like */
-
-/* In the order of display. */
-enum resource_id {
-    RES_NODES,
-    RES_PROCS,
-    RES_NCPUS,
-    RES_SELECT,
-    RES_PLACE,
-    RES_TPN,
-    RES_HOST,
-    RES_FEATURE,
-    RES_GPUS,
-    RES_WALLTIME,
-    RES_CPUT,
-    RES_PCPUT,
-    RES_MEM,
-    RES_PMEM,
-    RES_VMEM,
-    RES_PVMEM,
-    RES_FILE,
-    RES_NICE,
-    RES_QOS,
-    RES_ADVRES,
-    RES_PARTITION,
-    RES_GRES,
-    RES_SOFTWARE,
-    RES_NACCESSPOLICY,
-    RES_WORKERS,
-    RES_OMPTHREADS,
-    RES_OTHER,
-    RES_NODECT,
-    RES_PROCCT,
-    RES_NEEDNODES,
-    RES_COUNT
-};
-
-enum resource_flag {
-    RESOURCE_SHAPE = 1,   /* says which slots the job wants: one of these replaces all of them */
-    RESOURCE_ORDERED = 2, /* has an amount, so a minimum or maximum makes sense */
-    RESOURCE_SITE = 4,    /* only a queue may set it */
-};
-
-const char *resource_name(enum resource_id id);
-bool resource_is(enum resource_id id, enum resource_flag flag);
-/* The id for a name in any letter case. On failure returns -1; err names the nearest resource. */
-int resource_find(const char *name, struct errmsg *err);
-/* The same, but a RESOURCE_SITE name fails too. */
-int resource_find_for_job(const char *name, struct errmsg *err);
 
 /* Where a value came from, for `nodespec explain` and for messages. */
 struct origin {

@@ -1,7 +1,6 @@
-/* select.c: PBS Pro's select= and place= values. */
+#include "lib/request/select.h"
+
 #include "lib/request/list.h"
-#include "lib/request/parts.h"
-#include "lib/request/units.h"
 #include "lib/util/text.h"
 
 #include <string.h>
@@ -19,7 +18,6 @@ static int read_item(struct pool *pool, struct part *part, const char *key, cons
         {"ngpus", 0, &part->gpus},
     };
     struct nearest nearest = {.word = key};
-    char shown[UNITS_TEXT_SIZE];
 
     (void)first;
     if (!value)
@@ -29,10 +27,8 @@ static int read_item(struct pool *pool, struct part *part, const char *key, cons
             return part_count(key, value, counts[i].min, counts[i].field, err);
         nearest_offer(&nearest, counts[i].key);
     }
-    if (strcmp(key, "mem") == 0 && part->memory)
-        return errmsg_set(err, STATUS_SYNTAX, "mem is given twice in one part; keep one");
     if (strcmp(key, "mem") == 0)
-        return size_parse(value, &part->memory, shown, err) < 0 ? errmsg_prefix(err, "mem") : 0;
+        return part_memory(part, value, err);
     if (strcmp(key, "host") == 0 || strcmp(key, "vnode") == 0) {
         part->host_first = part->words.count == 0;
         return part_add_word(pool, part, value, err);
@@ -57,8 +53,11 @@ int select_parse(struct pool *pool, const char *text, struct shape *shape, const
     for (size_t i = 0; i < shape->count; i++) {
         struct part *part = &shape->parts[i];
 
-        part->cpus = part->cpus ? part->cpus : 1;
-        part->ranks = part->ranks ? part->ranks : 1;
+        if (!part->cpus)
+            part->cpus = 1;
+        /* Unlike ppn=, ncpus= gives one line in the node file however large it is. */
+        if (!part->ranks)
+            part->ranks = 1;
     }
     shape->source = RES_SELECT;
     shape->placement = PLACE_FREE;

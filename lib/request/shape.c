@@ -1,7 +1,7 @@
-/* shape.c: how the resources of one job combine into its shape. */
+#include "lib/request/shape.h"
+
 #include "lib/request/licences.h"
 #include "lib/request/list.h"
-#include "lib/request/parts.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"
 
@@ -48,6 +48,11 @@ static int mixed(enum resource_id a, enum resource_id b, struct errmsg *err)
                       resource_name(a), resource_name(b));
 }
 
+static bool is_one_node_without_ppn(const struct shape *shape)
+{
+    return shape->source == RES_NODES && shape->slots == 1 && !strstr(shape->parts[0].text, "ppn=");
+}
+
 /* Old scripts say one thing twice, as in nodes=1,ncpus=4 or nodes=2:ppn=4,procs=8. */
 static int reconcile(const struct resources *set, enum resource_id id, struct shape *shape,
                      struct errmsg *err)
@@ -56,8 +61,7 @@ static int reconcile(const struct resources *set, enum resource_id id, struct sh
 
     if (!count->text || id == shape->source || count->amount == shape->slots)
         return 0;
-    if (id != RES_NCPUS || shape->source != RES_NODES || shape->slots != 1 ||
-        strstr(shape->parts[0].text, "ppn="))
+    if (id != RES_NCPUS || !is_one_node_without_ppn(shape))
         return mixed(shape->source, id, err);
     shape->parts[0].cpus = shape->parts[0].ranks = (uint32_t)count->amount;
     return parts_total(shape, err);
@@ -103,6 +107,7 @@ static int split_first(struct pool *pool, struct shape *shape, struct errmsg *er
 
 int shape_spread(struct pool *pool, struct shape *shape, uint32_t per_node, struct errmsg *err)
 {
+    /* The full nodes, and the one that takes the rest. */
     struct part *parts = pool_array(pool, 2, sizeof *parts);
     uint32_t procs = shape->parts[0].count;
     const uint32_t counts[] = {procs / per_node, 1}, cpus[] = {per_node, procs % per_node};
@@ -150,7 +155,8 @@ static int place_on_host(struct pool *pool, struct shape *shape, const char *hos
     if (shape->placement == PLACE_SCATTER && shape->parts[0].count > 1 &&
         split_first(pool, shape, err) < 0)
         return -1;
-    shape->parts[0].host_first |= shape->parts[0].words.count == 0;
+    if (shape->parts[0].words.count == 0)
+        shape->parts[0].host_first = true;
     return part_add_word(pool, &shape->parts[0], host, err);
 }
 
@@ -158,16 +164,18 @@ static int read_placement(struct pool *pool, const struct resources *set, struct
                           struct errmsg *err)
 {
     const struct resource *item = set->item;
+    enum origin_kind origin = item[RES_PLACE].origin.kind;
+    bool is_default = origin == ORIGIN_QUEUE_DEFAULT || origin == ORIGIN_SERVER_DEFAULT;
     struct shape placed = *shape;
 
     if (item[RES_PLACE].text && place_parse(pool, item[RES_PLACE].text, &placed, err) < 0)
         return -1;
     /* A queue's default place= is meant for select=, and must not undo what nodes= says. */
-    if (shape->source == RES_SELECT || (item[RES_PLACE].origin.kind != ORIGIN_QUEUE_DEFAULT &&
-                                        item[RES_PLACE].origin.kind != ORIGIN_SERVER_DEFAULT))
+    if (shape->source == RES_SELECT || !is_default)
         shape->placement = placed.placement;
-    shape->sharing =
-        MAX(MAX(shape->sharing, placed.sharing), (enum sharing)item[RES_NACCESSPOLICY].amount);
+    /* Of #excl, place= and naccesspolicy=, the strictest holds. */
+    shape->sharing = MAX(shape->sharing, placed.sharing);
+    shape->sharing = MAX(shape->sharing, (enum sharing)item[RES_NACCESSPOLICY].amount);
     if (item[RES_TPN].text && shape->source != RES_PROCS)
         return errmsg_set(err, STATUS_USAGE,
                           "tpn: it spreads procs= only; give procs=, or use nodes=N:ppn=%s",
@@ -207,6 +215,7 @@ static void add_memory(const struct resources *set, struct shape *shape)
 
     for (size_t i = 0; i < shape->count; i++) {
         struct part *part = &shape->parts[i];
+        /* total * cpus / slots, rounded up, in two steps so that it cannot overflow. */
         uint64_t share = total / shape->slots * part->cpus +
                          howmany(total % shape->slots * part->cpus, shape->slots);
 
@@ -218,10 +227,16 @@ static void add_memory(const struct resources *set, struct shape *shape)
 int shape_from_resources(struct pool *pool, const struct resources *set, struct shape *shape,
                          struct errmsg *err)
 {
-    if (check_counts(set, err) < 0 || read_parts(pool, set, shape, err) < 0 ||
-        reconcile(set, RES_NCPUS, shape, err) < 0 || reconcile(set, RES_PROCS, shape, err) < 0 ||
-        read_placement(pool, set, shape, err) < 0 || add_gpus(pool, set, shape, err) < 0 ||
-        shape_require(pool, shape, set->item[RES_FEATURE].text, err) < 0)
+    if (check_counts(set, err) < 0 || read_parts(pool, set, shape, err) < 0)
+        return -1;
+    if (reconcile(set, RES_NCPUS, shape, err) < 0 || reconcile(set, RES_PROCS, shape, err) < 0)
+        return -1;
+    /* This may split parts, so it comes before all that is added to each. */
+    if (read_placement(pool, set, shape, err) < 0)
+        return -1;
+    if (add_gpus(pool, set, shape, err) < 0)
+        return -1;
+    if (shape_require(pool, shape, set->item[RES_FEATURE].text, err) < 0)
         return -1;
     add_memory(set, shape);
     for (size_t i = 0; i < shape->count; i++)
@@ -234,5 +249,7 @@ uint64_t shape_node_count(const struct shape *shape)
 {
     if (shape->placement == PLACE_PACK)
         return 1;
-    return shape->source == RES_PROCS && shape->placement == PLACE_FREE ? 0 : shape->pieces;
+    if (shape->source == RES_PROCS && shape->placement == PLACE_FREE)
+        return 0;
+    return shape->pieces;
 }

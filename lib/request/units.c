@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Far past any machine, and small enough that sums and products of sizes cannot wrap. */
 #define SIZE_LIMIT (UINT64_C(1) << 60)
@@ -37,14 +38,17 @@ int duration_parse(const char *text, uint64_t *seconds, struct errmsg *err)
             break;
     }
     if (*at == '.') {
-        total = *++at >= '5';
+        at++;
+        if (*at >= '5')
+            total = 1; /* rounded to the nearest second */
         if (!read_digits(&at, &fraction))
             goto malformed;
     }
     if (*at)
         goto malformed;
+    /* Capping each field keeps the sum from overflowing, and still past the limit. */
     for (size_t i = 0; i < count; i++)
-        total += fields[i] > SECONDS_MAX ? SECONDS_MAX + 1 : fields[i] * weights[count - 1 - i];
+        total += MIN(fields[i], SECONDS_MAX + 1) * weights[count - 1 - i];
     if (total > SECONDS_MAX)
         return errmsg_set(err, STATUS_BAD_VALUE,
                           "%.80s is over the limit of 100 years; ask for less", text);
@@ -70,12 +74,13 @@ uint64_t size_times(uint64_t bytes, uint64_t count)
 
 char *size_format(uint64_t bytes, char text[UNITS_TEXT_SIZE])
 {
-    size_t scale = 0;
+    char prefix[2] = "";
 
-    for (; bytes && bytes % 1024 == 0 && size_prefixes[scale]; scale++)
+    for (const char *larger = size_prefixes; *larger && bytes && bytes % 1024 == 0; larger++) {
         bytes /= 1024;
-    snprintf(text, UNITS_TEXT_SIZE, "%" PRIu64 "%.*sb", bytes, scale > 0,
-             size_prefixes + (scale ? scale - 1 : 0));
+        prefix[0] = *larger;
+    }
+    snprintf(text, UNITS_TEXT_SIZE, "%" PRIu64 "%sb", bytes, prefix);
     return text;
 }
 
@@ -89,36 +94,57 @@ static uint64_t fraction_of(uint64_t unit, const char *digits, size_t length)
     return part;
 }
 
+struct size_unit {
+    char prefix[2]; /* empty, or one of size_prefixes */
+    char letter;    /* b for bytes, or w for Torque's words of 8 bytes */
+    uint64_t bytes;
+};
+
+/* Reads what follows the number, such as "g", "GiB" or "mw". */
+static bool read_unit(const char *text, struct size_unit *unit)
+{
+    const char *prefix = *text ? strchr(size_prefixes, tolower((unsigned char)*text)) : NULL;
+
+    *unit = (struct size_unit){.letter = 'b', .bytes = 1};
+    if (prefix) {
+        unit->prefix[0] = *prefix;
+        unit->bytes <<= 10 * (prefix - size_prefixes + 1);
+        text++;
+        if (strcasecmp(text, "ib") == 0)
+            return true;
+    }
+    if (strcasecmp(text, "w") == 0) {
+        unit->letter = 'w';
+        unit->bytes *= 8;
+        return true;
+    }
+    return !*text || strcasecmp(text, "b") == 0;
+}
+
 int size_parse(const char *text, uint64_t *bytes, char shown[UNITS_TEXT_SIZE], struct errmsg *err)
 {
-    const char *at = text, *decimals = NULL, *prefix = NULL;
-    uint64_t whole, ignored, unit = 1;
+    const char *at = text, *decimals = NULL;
+    uint64_t whole, ignored;
     size_t digits = read_digits(&at, &whole), places = 0;
-    bool words;
+    struct size_unit unit;
 
     if (*at == '.') {
         decimals = ++at;
-        digits = places = read_digits(&at, &ignored);
+        places = read_digits(&at, &ignored);
+        digits = places; /* ".5gb" is a size, and "5.gb" is not */
     }
     at += strspn(at, TEXT_BLANKS);
-    if (*at && (prefix = strchr(size_prefixes, tolower((unsigned char)*at)))) {
-        unit <<= 10 * (prefix - size_prefixes + 1);
-        at += strcasecmp(at + 1, "ib") == 0 ? 2 : 1;
-    }
-    words = strcasecmp(at, "w") == 0;
-    if (!digits || (decimals && !prefix) || (*at && !words && strcasecmp(at, "b") != 0))
+    if (!read_unit(at, &unit) || !digits || (decimals && !unit.prefix[0]))
         return errmsg_set(err, STATUS_BAD_VALUE,
                           "'%.80s' is not a size; write it like 512mb or 4gb", text);
-    unit *= words ? 8 : 1;
-    if (whole >= SIZE_LIMIT / unit)
+    if (whole >= SIZE_LIMIT / unit.bytes)
         return errmsg_set(err, STATUS_BAD_VALUE, "%.80s is over the limit of 1023pb; ask for less",
                           text);
-    *bytes = whole * unit + fraction_of(unit, decimals, places);
+    *bytes = whole * unit.bytes + fraction_of(unit.bytes, decimals, places);
     if (decimals)
         size_format(*bytes, shown);
     else
-        snprintf(shown, UNITS_TEXT_SIZE, "%" PRIu64 "%.*s%c", whole, prefix != NULL,
-                 prefix ? prefix : "", words ? 'w' : 'b');
+        snprintf(shown, UNITS_TEXT_SIZE, "%" PRIu64 "%s%c", whole, unit.prefix, unit.letter);
     return 0;
 }
 
@@ -130,46 +156,87 @@ static time_t moment(struct tm date)
 
     normal.tm_isdst = -1;
     when = mktime(&normal);
-    return normal.tm_mday == date.tm_mday && normal.tm_mon == date.tm_mon % 12 ? when : -1;
+    /* mktime() would take 31 April for 1 May. */
+    if (normal.tm_mday != date.tm_mday || normal.tm_mon != date.tm_mon % 12)
+        return -1;
+    return when;
+}
+
+/* The pairs of digits of a date, from the right. Those from DAY on may be left out. */
+enum { MINUTE, HOUR, DAY, MONTH, YEAR, CENTURY, DATE_FIELDS };
+
+struct written_date {
+    int field[DATE_FIELDS];
+    size_t count; /* of the fields that were written */
+    int second;
+};
+
+static int two_digits(const char *text)
+{
+    return (text[0] - '0') * 10 + (text[1] - '0');
+}
+
+static bool read_date(const char *text, struct written_date *written)
+{
+    size_t digits = strspn(text, TEXT_DIGITS);
+    const char *tail = text + digits;
+
+    *written = (struct written_date){.field[CENTURY] = 20, .count = digits / 2};
+    if (digits % 2 || written->count < DAY || written->count > DATE_FIELDS)
+        return false;
+    for (size_t i = 0; i < written->count; i++)
+        written->field[i] = two_digits(tail - 2 * (i + 1));
+    if (*tail) {
+        if (*tail != '.' || strlen(tail) != 3 || !text_only(tail + 1, TEXT_DIGITS))
+            return false;
+        written->second = two_digits(tail + 1);
+    }
+    return written->second <= 59 && written->field[MINUTE] <= 59 && written->field[HOUR] <= 23 &&
+           written->field[MONTH] <= 12;
+}
+
+/* The first moment from now on that has the written fields, or -1. A year is taken as it is. */
+static time_t next_moment(const struct written_date *written, time_t now)
+{
+    struct tm date;
+    time_t when;
+
+    if (!localtime_r(&now, &date))
+        return -1;
+    date.tm_sec = written->second;
+    date.tm_min = written->field[MINUTE];
+    date.tm_hour = written->field[HOUR];
+    if (written->count > DAY)
+        date.tm_mday = written->field[DAY];
+    if (written->count > MONTH)
+        date.tm_mon = written->field[MONTH] - 1;
+    if (written->count > YEAR)
+        date.tm_year = written->field[CENTURY] * 100 + written->field[YEAR] - 1900;
+    when = moment(date);
+    if (when >= now || written->count > YEAR)
+        return when;
+    if (written->count == DAY) {
+        date.tm_mday++;
+        date.tm_isdst = -1;
+        return mktime(&date);
+    }
+    /* The 31st, or 29 February, may be several months or years away. */
+    for (int tries = 0; when < now && tries < 8; tries++) {
+        date.tm_mon += written->count > MONTH ? 12 : 1;
+        when = moment(date);
+    }
+    return when;
 }
 
 int date_parse(const char *text, time_t now, time_t *when, struct errmsg *err)
 {
-    size_t digits = strspn(text, TEXT_DIGITS), pairs = digits / 2;
-    const char *tail = text + digits;
-    int field[6] = {0}; /* from the right: minute, hour, day, month, year, century */
-    uint64_t second = 0;
-    struct tm date;
+    struct written_date written;
 
-    if (digits % 2 || pairs < 2 || pairs > ARRAY_SIZE(field) ||
-        (*tail && (*tail != '.' || strlen(tail) != 3 || !text_number(tail + 1, &second))))
-        goto malformed;
-    for (size_t i = 0; i < pairs; i++)
-        field[i] = (tail[-2 - 2 * (int)i] - '0') * 10 + tail[-1 - 2 * (int)i] - '0';
-    if (second > 59 || field[0] > 59 || field[1] > 23 || field[3] > 12 || !localtime_r(&now, &date))
-        goto malformed;
-    date.tm_sec = (int)second;
-    date.tm_min = field[0];
-    date.tm_hour = field[1];
-    date.tm_mday = pairs > 2 ? field[2] : date.tm_mday;
-    date.tm_mon = pairs > 3 ? field[3] - 1 : date.tm_mon;
-    if (pairs > 4)
-        date.tm_year = (pairs > 5 ? field[5] : 20) * 100 + field[4] - 1900;
-    *when = moment(date);
-    if (pairs == 2 && *when < now) {
-        date.tm_mday++;
-        date.tm_isdst = -1;
-        *when = mktime(&date);
-    }
-    /* The 31st, or 29 February, may be several months or years away. */
-    for (int tries = 0; (pairs == 3 || pairs == 4) && *when < now && tries < 8; tries++) {
-        date.tm_mon += pairs == 3 ? 1 : 12;
-        *when = moment(date);
-    }
-    if (*when >= 0)
-        return 0;
-malformed:
-    return errmsg_set(
-        err, STATUS_USAGE,
-        "'%.80s' is not a date; write [[[[CC]YY]MM]DD]hhmm[.SS], like 1830 or 202701151830", text);
+    *when = read_date(text, &written) ? next_moment(&written, now) : -1;
+    if (*when < 0)
+        return errmsg_set(
+            err, STATUS_USAGE,
+            "'%.80s' is not a date; write [[[[CC]YY]MM]DD]hhmm[.SS], like 1830 or 202701151830",
+            text);
+    return 0;
 }

@@ -3,19 +3,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Makes room for more bytes and the NUL after them. */
 static bool builder_reserve(struct builder *builder, size_t more)
 {
-    if (!builder->failed && builder->length + more >= builder->capacity) {
-        size_t capacity = 2 * (builder->length + more) + 256;
-        char *text = realloc(builder->text, capacity);
+    size_t capacity = 2 * (builder->length + more) + 256;
+    char *text;
 
-        if (text) {
-            builder->text = text;
-            builder->capacity = capacity;
-        }
-        builder->failed = !text;
+    if (builder->failed)
+        return false;
+    if (builder->length + more < builder->capacity)
+        return true;
+    text = realloc(builder->text, capacity);
+    if (!text) {
+        builder->failed = true;
+        return false;
     }
-    return !builder->failed;
+    builder->text = text;
+    builder->capacity = capacity;
+    return true;
 }
 
 void builder_add(struct builder *builder, const char *text, size_t length)
@@ -30,19 +35,22 @@ void builder_add(struct builder *builder, const char *text, size_t length)
 void builder_vprintf(struct builder *builder, const char *format, va_list args)
 {
     va_list again;
+    size_t room;
     int length;
 
     if (!builder_reserve(builder, 0))
         return;
+    /* Most texts fit in the room that is left, so that one pass is enough. */
+    room = builder->capacity - builder->length;
     va_copy(again, args);
-    length = vsnprintf(builder->text + builder->length, builder->capacity - builder->length, format,
-                       args);
-    builder->failed = length < 0;
-    if (length >= 0 && builder->length + (size_t)length >= builder->capacity &&
-        builder_reserve(builder, (size_t)length))
+    length = vsnprintf(builder->text + builder->length, room, format, args);
+    if (length < 0)
+        builder->failed = true;
+    else if ((size_t)length >= room && builder_reserve(builder, (size_t)length))
         vsnprintf(builder->text + builder->length, (size_t)length + 1, format, again);
     va_end(again);
-    builder->length += builder->failed ? 0 : (size_t)length;
+    if (!builder->failed)
+        builder->length += (size_t)length;
     builder->text[builder->length] = '\0';
 }
 
@@ -58,11 +66,14 @@ void builder_printf(struct builder *builder, const char *format, ...)
 void builder_read(struct builder *builder, FILE *stream, size_t limit)
 {
     char block[BUFSIZ];
-    size_t count;
 
-    while (builder->length <= limit && !builder->failed &&
-           (count = fread(block, 1, sizeof block, stream)))
+    while (builder->length <= limit && !builder->failed) {
+        size_t count = fread(block, 1, sizeof block, stream);
+
+        if (!count)
+            return;
         builder_add(builder, block, count);
+    }
 }
 
 void builder_join(struct builder *builder, const char *separator, const char *text)
@@ -85,6 +96,11 @@ void builder_quote(struct builder *builder, const char *text)
             builder_add(builder, text, 1);
     }
     builder_add(builder, "'", 1);
+}
+
+bool builder_ends_with(const struct builder *builder, char character)
+{
+    return builder->length && builder->text[builder->length - 1] == character;
 }
 
 char *builder_finish(struct builder *builder, struct pool *pool)

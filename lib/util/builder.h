@@ -26,6 +26,7 @@ void builder_read(struct builder *builder, FILE *stream, size_t limit);
 void builder_join(struct builder *builder, const char *separator, const char *text);
 /* Adds text as one word that a POSIX shell reads back unchanged. */
 void builder_quote(struct builder *builder, const char *text);
+bool builder_ends_with(const struct builder *builder, char character);
 /* The string, now in the pool, or NULL if memory ran out. The builder is empty again. */
 char *builder_finish(struct builder *builder, struct pool *pool);
 void builder_discard(struct builder *builder);

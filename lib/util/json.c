@@ -63,7 +63,8 @@ const char *json_as_string(struct json_work *work, json_object *value)
     if (json_object_is_type(value, json_type_string) &&
         strlen(json_object_get_string(value)) == (size_t)json_object_get_string_len(value))
         text = pool_strdup(work->pool, json_object_get_string(value));
-    work->failed |= !text;
+    if (!text)
+        work->failed = true;
     return text;
 }
 
@@ -89,9 +90,12 @@ struct words json_get_words(struct json_work *work, json_object *object, const c
     json_object *array = json_get(work, object, key, json_type_array);
     struct words words = {0};
 
-    for (size_t i = 0; i < json_length(array); i++)
-        work->failed |= words_add(&words, work->pool,
-                                  json_as_string(work, json_object_array_get_idx(array, i))) < 0;
+    for (size_t i = 0; i < json_length(array); i++) {
+        const char *word = json_as_string(work, json_object_array_get_idx(array, i));
+
+        if (words_add(&words, work->pool, word) < 0)
+            work->failed = true;
+    }
     return words;
 }
 
@@ -100,12 +104,17 @@ size_t json_length(json_object *array)
     return array ? json_object_array_length(array) : 0;
 }
 
+static int add_child(json_object *parent, const char *key, json_object *value)
+{
+    if (key)
+        return json_object_object_add_ex(parent, key, value, JSON_C_OBJECT_KEY_IS_CONSTANT);
+    return json_object_array_add(parent, value);
+}
+
 json_object *json_put(struct json_work *work, json_object *parent, const char *key,
                       json_object *value)
 {
-    if (parent && value &&
-        (key ? json_object_object_add_ex(parent, key, value, JSON_C_OBJECT_KEY_IS_CONSTANT)
-             : json_object_array_add(parent, value)) == 0)
+    if (parent && value && add_child(parent, key, value) == 0)
         return value;
     json_object_put(value);
     work->failed = true;

@@ -1,9 +1,8 @@
 #include "lib/util/pool.h"
 
-#include "lib/util/builder.h"
-
 #include <stdarg.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -44,6 +43,7 @@ void *pool_array(struct pool *pool, size_t count, size_t size)
 
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
         return NULL;
+    /* A large object gets a block of its own. The 1 makes that every object if none is shared. */
     if (bytes + 1 > SHARED_BYTES / 2)
         return add_block(pool, bytes);
     bytes = roundup(MAX(bytes, 1), _Alignof(max_align_t));
@@ -86,11 +86,18 @@ void pool_release(struct pool *pool)
 
 char *pool_printf(struct pool *pool, const char *format, ...)
 {
-    struct builder builder = {0};
     va_list args;
+    char *text;
+    int length;
 
     va_start(args, format);
-    builder_vprintf(&builder, format, args);
+    length = vsnprintf(NULL, 0, format, args);
     va_end(args);
-    return builder_finish(&builder, pool);
+    text = length < 0 ? NULL : pool_array(pool, (size_t)length + 1, 1);
+    if (!text)
+        return NULL;
+    va_start(args, format);
+    vsnprintf(text, (size_t)length + 1, format, args);
+    va_end(args);
+    return text;
 }

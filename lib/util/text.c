@@ -17,6 +17,7 @@ const char *text_after(const char *text, const char *prefix)
 
 const char *text_find_variable(const char *const *entries, size_t count, const char *name)
 {
+    /* From the end, as a later entry wins. */
     while (count--) {
         const char *rest = entries[count] ? text_after(entries[count], name) : NULL;
 
@@ -34,6 +35,16 @@ bool text_equal(const char *a, const char *b)
 bool text_only(const char *text, const char *set)
 {
     return *text && !text[strspn(text, set)];
+}
+
+size_t text_count(const char *text, char character)
+{
+    size_t count = 0;
+
+    for (; *text; text++)
+        if (*text == character)
+            count++;
+    return count;
 }
 
 bool text_is_name(const char *text)
@@ -88,16 +99,24 @@ char *text_trim(char *text)
 static size_t character_length(const unsigned char *text)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t length = *text >= 0xf0 ? 4 : *text >= 0xe0 ? 3 : 2;
-    uint32_t code = *text & (0xffU >> length);
+    size_t length = 2;
+    uint32_t code;
 
-    if (*text < 0xc0)
-        return *text < 0x80;
+    if (*text < 0x80)
+        return 1;
+    if (*text < 0xc0) /* the middle of a character */
+        return 0;
+    if (*text >= 0xf0)
+        length = 4;
+    else if (*text >= 0xe0)
+        length = 3;
+    code = *text & (0xffU >> length);
     for (size_t i = 1; i < length; i++) {
         if ((text[i] & 0xc0) != 0x80)
             return 0;
         code = code << 6 | (text[i] & 0x3f);
     }
+    /* Longer than it need be, past Unicode, half of a UTF-16 pair, or a non-character. */
     if (code < least[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ||
         code == 0xfffe || code == 0xffff)
         return 0;
@@ -121,6 +140,7 @@ char *text_make_safe(char *text)
 /* Edits between a and b, ignoring case; swapping two neighbours is one edit. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
+    /* cost[i][j] is the distance between the first i bytes of a and the first j of b. */
     unsigned char cost[NEAREST_MAX + 1][NEAREST_MAX + 1];
 
     for (size_t i = 0; i <= a_length; i++) {
@@ -128,8 +148,9 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
             size_t best = i + j;
 
             if (i && j) {
-                best = cost[i - 1][j - 1] +
-                       (tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]));
+                best = cost[i - 1][j - 1];
+                if (tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]))
+                    best++;
                 best = MIN(best, MIN(cost[i - 1][j], cost[i][j - 1]) + 1U);
             }
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
@@ -143,6 +164,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 void nearest_offer(struct nearest *nearest, const char *name)
 {
     size_t length = strlen(nearest->word), name_length = strlen(name);
+    /* A name must beat the best so far. The first may differ by about a quarter of the word. */
     size_t limit = nearest->hint[0] ? nearest->distance : MIN(length / 4 + 2, 4);
     size_t distance;
 

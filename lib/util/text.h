@@ -21,6 +21,8 @@ const char *text_find_variable(const char *const *entries, size_t count, const c
 bool text_equal(const char *a, const char *b);
 /* Whether text is not empty and holds only characters of set. */
 bool text_only(const char *text, const char *set);
+/* How often a character occurs in text. */
+size_t text_count(const char *text, char character);
 /* Whether text can name a host, property or queue: 1 to 255 letters, digits, '_', '-' and '.'.
  * Such a name holds none of the operators of Slurm's feature expressions and host lists. */
 bool text_is_name(const char *text);
