@@ -33,6 +33,7 @@
 ---@field name? string In job ids. By default Slurm's ClusterName.
 ---@field default_queue? string By default the queue of Slurm's default partition.
 ---@field scheduling? boolean False keeps the jobs of all queues waiting.
+---@field count_native_jobs? boolean Native Slurm jobs take the licence `job` too.
 
 ---@class nodespec.Windows
 ---@field paths? table<string, string> Such as `["H:"] = "/home/$USER"`.

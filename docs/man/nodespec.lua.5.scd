@@ -98,6 +98,11 @@ Only the server takes these:
 *scheduling*
 	If false, no queue starts its jobs. Native Slurm jobs still start.
 
+*count_native_jobs*
+	Where Slurm has the licence *job*, each Torque-style job takes one, so that
+	a limit on *license/job* counts jobs whatever their parts. If true, native
+	Slurm jobs take one too, and no owner can drop it with scontrol.
+
 # HOOKS
 
 *on_submit(function(job) ... end)* adds a hook. Hooks run in order, after routing

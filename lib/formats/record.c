@@ -45,6 +45,7 @@ static void put_order(const struct record *record, struct json_work *work, json_
         json_put_number(work, object, "component", span->component);
         json_put_number(work, object, "nodes", span->nodes);
         json_put_string(work, object, "among", span->among);
+        json_put_string(work, object, "features", span->features);
     }
 }
 
@@ -233,6 +234,7 @@ static void get_order(struct record *record, struct json_work *work, json_object
             (uint32_t)json_get_number(work, value, "component", record->extent_count - 1);
         span->nodes = get_count(work, value, "nodes");
         span->among = json_get_string(work, value, "among");
+        span->features = json_get_string(work, value, "features");
     }
 }
 

@@ -1,13 +1,20 @@
 noinst_LTLIBRARIES += lib/libplan.la
 lib_libplan_la_SOURCES = \
+	lib/plan/accounting.c lib/plan/accounting.h \
+	lib/plan/component.h \
 	lib/plan/counted.c \
 	lib/plan/exclusions.c \
 	lib/plan/fit.c \
+	lib/plan/fixed.c \
+	lib/plan/floating.c \
 	lib/plan/flow.c lib/plan/flow.h \
 	lib/plan/groups.c \
 	lib/plan/inventory.c lib/plan/inventory.h \
+	lib/plan/limits.c \
 	lib/plan/matching.c \
 	lib/plan/native_workers.c lib/plan/native_workers.h \
 	lib/plan/needs.c \
 	lib/plan/plan.c lib/plan/plan.h \
-	lib/plan/planner.h
+	lib/plan/planner.h \
+	lib/plan/reservations.c \
+	lib/plan/rules.h

@@ -86,14 +86,21 @@ static int write_order(struct planner *planner, const struct need *labels)
 
     for (size_t i = 0; i < planner->order_count; i++) {
         struct span *span = &planner->order[i];
+        uint32_t group = span->component;
 
-        if (!span->host && i + 1 < planner->order_count && labels[span->component].feature_count) {
-            if (!among[span->component])
-                among[span->component] = list_candidates(planner, &labels[span->component]);
-            if (!(span->among = among[span->component]))
-                return errmsg_nomem(planner->err);
-        }
         span->component = 0;
+        if (span->host || !labels[group].feature_count)
+            continue;
+        span->features = need_constraint(planner, &labels[group]);
+        if (!span->features)
+            return errmsg_nomem(planner->err);
+        if (i + 1 == planner->order_count)
+            continue;
+        if (!among[group])
+            among[group] = list_candidates(planner, &labels[group]);
+        if (!among[group])
+            return errmsg_nomem(planner->err);
+        span->among = among[group];
     }
     return 0;
 }
@@ -106,13 +113,26 @@ static void exclude_unnamed(const struct planner *planner, const struct need *la
     for (size_t c = 0; c < planner->inventory->class_count; c++) {
         const struct node_class *class = &planner->inventory->classes[c];
 
-        for (uint32_t first = 0, end = 0; end < class->size && fit_features(planner, label, class);
-             first = ++end) {
+        if (!fit_features(planner, label, class))
+            continue;
+        /* Each turn lists the members up to the next named one. */
+        for (uint32_t first = 0, end = 0; first < class->size; first = end + 1) {
+            end = first;
             while (end < class->size && !planner->need_of_node[class->members[end]])
                 end++;
             class_list_members(planner->inventory, class, first, end - first, list);
         }
     }
+}
+
+static void add_count(struct builder *counts, const char *features, const struct need *label)
+{
+    const char *before = counts->length ? "&" : "[";
+
+    if (label->feature_count > 1)
+        builder_printf(counts, "%s(%s)*%u", before, features, label->part.count);
+    else if (label->feature_count == 1)
+        builder_printf(counts, "%s%s*%u", before, features, label->part.count);
 }
 
 static int write_component(const struct planner *planner, const struct need *labels,
@@ -123,12 +143,11 @@ static int write_component(const struct planner *planner, const struct need *lab
     component->extent.units = 0;
     for (size_t g = 0; g < planner->group_count; g++) {
         const char *features = need_constraint(planner, &labels[g]);
-        bool several = labels[g].feature_count > 1;
 
-        counts.failed |= !features;
-        if (features && *features)
-            builder_printf(&counts, "%s%s%s%s*%u", g ? "&" : "[", several ? "(" : "", features,
-                           several ? ")" : "", labels[g].part.count);
+        if (features)
+            add_count(&counts, features, &labels[g]);
+        else
+            counts.failed = true;
         if (planner->groups[g].need.host)
             exclude_unnamed(planner, &labels[g], &excluded);
         component->extent.units += labels[g].part.count;
@@ -142,9 +161,9 @@ static int write_component(const struct planner *planner, const struct need *lab
     component->features = builder_finish(&counts, planner->pool);
     component->excluded = builder_finish(&excluded, planner->pool);
     component->batch_features = need_constraint(planner, &labels[0]);
-    return component->features && component->excluded && component->batch_features
-               ? 1
-               : errmsg_nomem(planner->err);
+    if (!component->features || !component->excluded || !component->batch_features)
+        return errmsg_nomem(planner->err);
+    return 1;
 }
 
 int counted_create(struct planner *planner, struct component *component)
@@ -157,6 +176,10 @@ int counted_create(struct planner *planner, struct component *component)
     for (size_t g = 0; g < planner->group_count; g++)
         if (make_label(planner, &planner->groups[g], &labels[g]) < 0)
             return -1;
-    result = is_exact(planner, labels) ? write_component(planner, labels, component) : 0;
-    return result == 1 && write_order(planner, labels) < 0 ? -1 : result;
+    if (!is_exact(planner, labels))
+        return 0;
+    result = write_component(planner, labels, component);
+    if (result == 1 && write_order(planner, labels) < 0)
+        return -1;
+    return result;
 }

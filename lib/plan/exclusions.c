@@ -32,7 +32,8 @@ static struct outlook look_ahead(struct planner *planner, const uint32_t *open,
             }
         }
         outlook.open += open[c];
-        shared += contested ? open[c] : 0;
+        if (contested)
+            shared += open[c];
     }
     for (size_t g = 0; g < planner->group_count; g++)
         outlook.taken += MIN(shared_with[g], planner->groups[g].need.part.count);
@@ -47,7 +48,8 @@ static int64_t slack_of(const struct planner *planner, const uint32_t *open,
     int64_t slack = group->pinned ? 0 : -(int64_t)group->need.part.count;
 
     for (size_t c = 0; c < planner->inventory->class_count; c++)
-        slack += group->allowed[c] ? open[c] : 0;
+        if (group->allowed[c])
+            slack += open[c];
     return slack;
 }
 
@@ -110,12 +112,15 @@ int exclusions_decide(struct planner *planner)
             if (group->pinned || group->need.host)
                 continue;
             if (planner->steps_left <= 0) {
-                group->pinned = changed = planner->tight = true;
+                group->pinned = true;
+                planner->tight = true;
+                changed = true;
                 continue;
             }
             outlook = look_ahead(planner, open, group);
             slack = outlook.open - outlook.taken - group->need.part.count;
-            planner->tight |= outlook.taken && slack < COMFORTABLE_SLACK;
+            if (outlook.taken && slack < COMFORTABLE_SLACK)
+                planner->tight = true;
             if (slack < 0) {
                 pin(planner, open, group);
                 changed = true;
@@ -131,7 +136,8 @@ static uint32_t advance(const struct planner *planner, size_t c, uint32_t at, ui
     if (!planner->named[c])
         return at + count;
     for (; count; at++)
-        count -= !planner->need_of_node[planner->inventory->classes[c].members[at]];
+        if (!planner->need_of_node[planner->inventory->classes[c].members[at]])
+            count--;
     return at;
 }
 

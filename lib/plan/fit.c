@@ -1,3 +1,4 @@
+/* fit.c: whether a node can hold a need, and why not. */
 #include "lib/plan/planner.h"
 
 #include "lib/request/units.h"
@@ -7,15 +8,17 @@
 
 static bool in_partition(const struct planner *planner, const struct node_class *class)
 {
-    const struct partition *all = planner->inventory->partitions;
-
-    return class->in_partition[planner->partition - all] &&
-           (!planner->reservation || class->in_partition[planner->reservation - all]);
+    return class_is_in(planner->inventory, class, planner->partition) &&
+           reservations_allow(planner, class);
 }
 
 bool fit_is_down(const struct planner *planner, const struct node_class *class)
 {
-    return class->facts.down || (class->facts.reserved && !planner->reservation);
+    if (class->facts.down)
+        return true;
+    if (planner->reservation && class_is_in(planner->inventory, class, planner->reservation))
+        return false;
+    return class->facts.reserved;
 }
 
 bool fit_features(const struct planner *planner, const struct need *need,
@@ -28,32 +31,16 @@ bool fit_features(const struct planner *planner, const struct need *need,
     return fits;
 }
 
-static uint32_t usable_slots(const struct planner *planner, const struct node_class *class)
-{
-    uint32_t limit = planner->partition->max_cpus_per_node, cpus = class->facts.cpus;
-
-    if (limit && limit < cpus)
-        cpus = limit - limit % class->facts.threads;
-    return class->facts.slot_is_core ? cpus / class->facts.threads : cpus;
-}
-
-static uint64_t usable_memory(const struct planner *planner, const struct node_class *class)
-{
-    struct memory_rule limit = planner->partition->max_memory;
-
-    return limit.mb && !limit.per_cpu ? MIN(limit.mb, class->facts.memory_mb)
-                                      : class->facts.memory_mb;
-}
-
 /* The CPUs that Slurm hands out for some slots, and so counts memory for. */
 static uint64_t charged_cpus(const struct planner *planner, const struct node_class *class,
                              uint64_t slots)
 {
     if (planner->whole_nodes)
         return class->facts.cpus;
-    return class->facts.slot_is_core
-               ? slots * class->facts.threads
-               : MIN(roundup(slots, class->facts.threads), MAX(slots, class->facts.cpus));
+    if (class->facts.slot_is_core)
+        return slots * class->facts.threads;
+    /* Whole cores, though a node that keeps CPUs for itself may have an odd one left. */
+    return MIN(roundup(slots, class->facts.threads), MAX(slots, class->facts.cpus));
 }
 
 static struct memory_rule memory_in_force(const struct planner *planner, const struct need *need)
@@ -74,25 +61,35 @@ static bool cpus_are_exact(const struct planner *planner, const struct need *nee
     return true;
 }
 
-int fit_memory_rule(const struct planner *planner, struct need *need, bool floating)
+static struct memory_rule memory_asked(const struct planner *planner, const struct need *need,
+                                       bool floating)
 {
     const struct part *part = &need->part;
     const struct resource *item = planner->request->resources.item;
-    struct memory_rule limit = planner->partition->max_memory;
-    uint64_t each = howmany(part->memory, MEGABYTE * part->cpus);
+    bool is_from_pmem =
+        part->memory && part->memory == size_times(item[RES_PMEM].amount, part->cpus);
 
+    if (need->imposed_memory.mb)
+        return need->imposed_memory;
     if (planner->request->node_memory_mb && item[RES_MEM].origin.kind != ORIGIN_HOOK)
-        need->memory = (struct memory_rule){planner->request->node_memory_mb, false};
-    else if (floating ||
-             (part->memory && part->memory == size_times(item[RES_PMEM].amount, part->cpus) &&
-              cpus_are_exact(planner, need)))
-        need->memory = (struct memory_rule){each, true};
-    else
-        need->memory = (struct memory_rule){howmany(part->memory, MEGABYTE), false};
+        return (struct memory_rule){planner->request->node_memory_mb, false};
+    /* Nobody knows how many floating pieces will share a node, so their memory follows the CPUs. */
+    if (floating || (is_from_pmem && cpus_are_exact(planner, need)))
+        return (struct memory_rule){howmany(part->memory, MEGABYTE * part->cpus), true};
+    return (struct memory_rule){howmany(part->memory, MEGABYTE), false};
+}
+
+int fit_memory_rule(const struct planner *planner, struct need *need, bool floating)
+{
+    struct memory_rule limit = planner->partition->max_memory;
+    uint64_t each;
+
+    need->memory = memory_asked(planner, need, floating);
+    if (!limit.mb || !limit.per_cpu || (planner->whole_nodes && !need->memory.per_cpu))
+        return 0;
     /* Past this limit Slurm would quietly give the job more CPUs, and so another shape. */
-    each = need->memory.per_cpu ? need->memory.mb : howmany(need->memory.mb, part->cpus);
-    if (limit.mb && limit.per_cpu && each > limit.mb &&
-        (need->memory.per_cpu || !planner->whole_nodes))
+    each = need->memory.per_cpu ? need->memory.mb : howmany(need->memory.mb, need->part.cpus);
+    if (each > limit.mb)
         return errmsg_set(planner->err, STATUS_EXCEEDS,
                           "mem: %" PRIu64 " MB for each slot is over the %" PRIu64
                           " MB that partition %s allows; ask for less memory or more slots",
@@ -100,15 +97,35 @@ int fit_memory_rule(const struct planner *planner, struct need *need, bool float
     return 0;
 }
 
+/* Slurm rounds a node's CPUs down to whole tasks only while it counts memory for each CPU.
+ * Otherwise it can give 4+3+3+3 CPUs to five tasks of three. */
+bool fit_keeps_tasks_whole(const struct planner *planner, const struct need *need)
+{
+    struct memory_rule memory = memory_in_force(planner, need);
+
+    return need->part.cpus == 1 ||
+           (planner->partition->counts_memory && memory.mb && memory.per_cpu);
+}
+
+static uint64_t charged_memory(const struct planner *planner, const struct need *need,
+                               const struct node_class *class, uint64_t slots)
+{
+    struct memory_rule memory = memory_in_force(planner, need);
+
+    if (!memory.per_cpu)
+        return memory.mb;
+    return size_times(memory.mb, charged_cpus(planner, class, slots));
+}
+
 static bool holds(const struct planner *planner, const struct need *need,
                   const struct node_class *class, uint64_t pieces)
 {
-    struct memory_rule memory = memory_in_force(planner, need);
     uint64_t slots = pieces * need->part.cpus;
 
-    return slots <= usable_slots(planner, class) && pieces * need->part.gpus <= class->facts.gpus &&
-           size_times(memory.mb, memory.per_cpu ? charged_cpus(planner, class, slots) : 1) <=
-               usable_memory(planner, class);
+    return slots <= class_usable_slots(class, planner->partition) &&
+           pieces * need->part.gpus <= class->facts.gpus &&
+           charged_memory(planner, need, class, slots) <=
+               class_usable_memory(class, planner->partition);
 }
 
 uint32_t fit_pieces(const struct planner *planner, const struct need *need,
@@ -130,6 +147,33 @@ uint32_t fit_pieces(const struct planner *planner, const struct need *need,
     return least;
 }
 
+struct charge fit_least_charge(const struct planner *planner, const struct need *need)
+{
+    struct charge least = {UINT64_MAX, UINT64_MAX};
+
+    for (size_t c = 0; c < planner->inventory->class_count; c++) {
+        const struct node_class *class = &planner->inventory->classes[c];
+        uint64_t memory;
+
+        if (!fit_pieces(planner, need, class, 1))
+            continue;
+        memory = charged_memory(planner, need, class, need->part.cpus);
+        /* Where no rule gives it an amount, a job gets all of a node's memory. */
+        if (!memory && planner->partition->counts_memory)
+            memory = class->facts.memory_mb;
+        least.cpus = MIN(least.cpus, charged_cpus(planner, class, need->part.cpus));
+        least.memory_mb = MIN(least.memory_mb, memory);
+    }
+    return least;
+}
+
+struct charge fit_floating_charge(const struct planner *planner, const struct need *need)
+{
+    struct memory_rule memory = memory_in_force(planner, need);
+
+    return (struct charge){need->part.cpus, memory.per_cpu ? memory.mb * need->part.cpus : 0};
+}
+
 bool fit_shares_cores(const struct planner *planner, const struct need *need)
 {
     for (size_t c = 0; c < planner->inventory->class_count; c++) {
@@ -143,24 +187,49 @@ bool fit_shares_cores(const struct planner *planner, const struct need *need)
     return false;
 }
 
-/* What a need asks of one node, or with a class what its nodes have. */
-static char *describe(const struct planner *planner, const struct need *need,
-                      const struct node_class *class)
+static void add_count(struct builder *text, uint32_t count, const char *noun)
+{
+    builder_printf(text, "%s%u %s%s", text->length ? ", " : "", count, noun, count == 1 ? "" : "s");
+}
+
+/* What a need asks of one node. */
+static char *describe_need(const struct planner *planner, const struct need *need)
 {
     struct memory_rule memory = memory_in_force(planner, need);
-    uint32_t cpus = class ? usable_slots(planner, class) : need->part.cpus;
-    uint32_t gpus = class ? class->facts.gpus : need->part.gpus;
     struct builder text = {0};
 
-    builder_printf(&text, "%u CPU%s", cpus, cpus == 1 ? "" : "s");
+    add_count(&text, need->part.cpus, "CPU");
     if (need->part.gpus)
-        builder_printf(&text, ", %u GPU%s", gpus, gpus == 1 ? "" : "s");
-    if (memory.mb && class)
-        builder_printf(&text, ", %" PRIu64 " MB", usable_memory(planner, class));
-    else if (memory.mb)
+        add_count(&text, need->part.gpus, "GPU");
+    if (memory.mb)
         builder_printf(&text, ", %" PRIu64 " MB%s%s", memory.mb, memory.per_cpu ? " a CPU" : "",
                        need->memory.mb ? "" : " by default");
     return builder_finish(&text, planner->pool);
+}
+
+/* What a node has of those things that the need asks for. */
+static char *describe_class(const struct planner *planner, const struct need *need,
+                            const struct node_class *class)
+{
+    struct builder text = {0};
+
+    add_count(&text, class_usable_slots(class, planner->partition), "CPU");
+    if (need->part.gpus)
+        add_count(&text, class->facts.gpus, "GPU");
+    if (memory_in_force(planner, need).mb)
+        builder_printf(&text, ", %" PRIu64 " MB", class_usable_memory(class, planner->partition));
+    return builder_finish(&text, planner->pool);
+}
+
+/* GPUs count first, then CPUs, and neither beyond what is asked for. Then comes memory. */
+static bool is_nearer(const struct part *part, const struct node_facts *node,
+                      const struct node_facts *best)
+{
+    if (MIN(node->gpus, part->gpus) != MIN(best->gpus, part->gpus))
+        return node->gpus > best->gpus;
+    if (MIN(node->cpus, part->cpus) != MIN(best->cpus, part->cpus))
+        return node->cpus > best->cpus;
+    return node->memory_mb > best->memory_mb;
 }
 
 /* The class that comes nearest to holding the need, or NULL if none has its features. */
@@ -174,12 +243,7 @@ static const struct node_class *nearest_class(const struct planner *planner,
 
         if ((need->host && need->host->class_index != c) || !fit_features(planner, need, class))
             continue;
-        if (!best || (need->part.gpus > best->facts.gpus && class->facts.gpus > best->facts.gpus) ||
-            (class->facts.gpus >= MIN(need->part.gpus, best->facts.gpus) &&
-             (need->part.cpus > best->facts.cpus
-                  ? class->facts.cpus > best->facts.cpus
-                  : class->facts.cpus >= need->part.cpus &&
-                        class->facts.memory_mb > best->facts.memory_mb)))
+        if (!best || is_nearer(&need->part, &class->facts, &best->facts))
             best = class;
     }
     return best;
@@ -189,7 +253,8 @@ int fit_explain(const struct planner *planner, const struct need *need, uint64_t
 {
     const struct node_class *class = nearest_class(planner, need);
     const char *subject = planner->subject, *partition = planner->place;
-    const char *asked = describe(planner, need, NULL), *has = describe(planner, need, class);
+    const char *asked = describe_need(planner, need);
+    const char *has = class ? describe_class(planner, need, class) : "";
     const char *features = need_constraint(planner, need);
     struct errmsg *err = planner->err;
 

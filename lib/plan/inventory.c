@@ -1,3 +1,5 @@
+/* inventory.c: sorts nodes into classes once, so that planning a job costs a step for each class
+ * and not for each node. */
 #include "lib/plan/inventory.h"
 
 #include "lib/util/text.h"
@@ -6,6 +8,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     RUN_MAX_NODES = 10000, /* Slurm refuses a range of more than 65,536 */
@@ -74,8 +77,10 @@ static struct key *sorted_keys(struct pool *scratch, const struct cluster_facts 
     for (size_t i = 0; i < facts->node_count; i++) {
         keys[i] = (struct key){facts->nodes[i], member + i * facts->partition_count,
                                facts->partition_count, (uint32_t)i};
-        keys[i].facts.threads += !keys[i].facts.threads;
-        keys[i].facts.features = keys[i].facts.features ? keys[i].facts.features : "";
+        if (!keys[i].facts.threads)
+            keys[i].facts.threads = 1;
+        if (!keys[i].facts.features)
+            keys[i].facts.features = "";
     }
     for (size_t p = 0; p < facts->partition_count; p++)
         for (size_t i = 0; i < facts->partitions[p].node_count; i++)
@@ -91,7 +96,10 @@ static int name_node(struct inventory *inventory, struct node *node, const char 
     node->name = pool_strdup(&inventory->pool, name);
     while (prefix && isdigit((unsigned char)name[prefix - 1]))
         prefix--;
-    node->prefix_length = (uint32_t)(length - prefix > RUN_MAX_DIGITS ? length : prefix);
+    /* A number that long may not fit, so the name counts as having none. */
+    if (length - prefix > RUN_MAX_DIGITS)
+        prefix = length;
+    node->prefix_length = (uint32_t)prefix;
     node->number = (uint32_t)strtoul(name + node->prefix_length, NULL, 10);
     node->run_left = 1;
     return node->name ? 0 : -1;
@@ -114,8 +122,11 @@ static int add_class(struct inventory *inventory, const struct key *keys, uint32
     if (!members || !in_partition)
         return -1;
     memcpy(in_partition, keys->in_partition, keys->partition_count);
+    for (uint32_t i = 0; i < size; i++)
+        members[i] = keys[i].index;
+    /* Backwards, as a node's run is one longer than that of the node after it. */
     for (uint32_t i = size; i--;) {
-        struct node *node = &inventory->nodes[members[i] = keys[i].index];
+        struct node *node = &inventory->nodes[members[i]];
         const struct node *next = i + 1 < size ? &inventory->nodes[members[i + 1]] : NULL;
 
         if (name_node(inventory, node, keys[i].facts.name) < 0)
@@ -138,7 +149,8 @@ static int add_classes(struct inventory *inventory, const struct key *keys)
     size_t count = 0;
 
     for (size_t i = 0; i < inventory->node_count; i++)
-        count += i == 0 || compare_kind(&keys[i - 1], &keys[i]) != 0;
+        if (i == 0 || compare_kind(&keys[i - 1], &keys[i]) != 0)
+            count++;
     inventory->classes = pool_array(&inventory->pool, count, sizeof *inventory->classes);
     if (!inventory->classes)
         return -1;
@@ -161,9 +173,11 @@ static int list_features(struct inventory *inventory, struct pool *scratch, stru
         if (!rest)
             return -1;
         while ((name = strsep(&rest, ","))) {
-            if (*name && words_add(all, scratch, name) < 0)
+            if (!*name)
+                continue;
+            if (words_add(all, scratch, name) < 0)
                 return -1;
-            class->feature_count += *name != '\0';
+            class->feature_count++;
         }
     }
     return 0;
@@ -184,16 +198,44 @@ static int add_features(struct inventory *inventory, struct pool *scratch)
     for (size_t i = 0; i < all.count; i++)
         names[i] = all.item[i];
     qsort(names, all.count, sizeof *names, compare_strings);
-    for (size_t i = 0; i < all.count; i++)
-        if ((i == 0 || strcmp(names[i], names[inventory->feature_count - 1]) != 0) &&
-            !(names[inventory->feature_count++] = pool_strdup(&inventory->pool, names[i])))
+    /* Keeps one copy of each name, at the front of the same array. */
+    for (size_t i = 0; i < all.count; i++) {
+        if (i > 0 && strcmp(names[i], names[inventory->feature_count - 1]) == 0)
+            continue;
+        names[inventory->feature_count] = pool_strdup(&inventory->pool, names[i]);
+        if (!names[inventory->feature_count])
             return -1;
+        inventory->feature_count++;
+    }
     for (size_t i = 0; i < all.count; i++)
         indexes[i] = (uint32_t)inventory_feature(inventory, all.item[i]);
     for (size_t c = 0; c < inventory->class_count; c++) {
         qsort(indexes, inventory->classes[c].feature_count, sizeof *indexes, compare_indexes);
         inventory->classes[c].features = indexes;
         indexes += inventory->classes[c].feature_count;
+    }
+    return 0;
+}
+
+static int add_partition(struct inventory *inventory, const struct partition *given)
+{
+    struct partition *copy =
+        &inventory->partitions[inventory->partition_count + inventory->reservation_count];
+    const char **texts[] = {&copy->name, &copy->qos, &copy->terms.users, &copy->terms.groups,
+                            &copy->terms.accounts};
+
+    *copy = *given;
+    copy->nodes = NULL;
+    if (given->is_reservation)
+        inventory->reservation_count++;
+    else
+        inventory->partition_count++;
+    for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
+        if (!*texts[i])
+            continue;
+        *texts[i] = pool_strdup(&inventory->pool, *texts[i]);
+        if (!*texts[i])
+            return -1;
     }
     return 0;
 }
@@ -210,18 +252,14 @@ static int fill(struct inventory *inventory, struct pool *scratch,
     inventory->by_name = pool_array(pool, facts->node_count, sizeof(struct node *));
     inventory->partitions = pool_array(pool, facts->partition_count, sizeof *inventory->partitions);
     if (!keys || !inventory->name || !inventory->nodes || !inventory->by_name ||
-        !inventory->partitions || add_classes(inventory, keys) < 0 ||
-        add_features(inventory, scratch) < 0)
+        !inventory->partitions)
+        return -1;
+    if (add_classes(inventory, keys) < 0 || add_features(inventory, scratch) < 0)
         return -1;
     qsort(inventory->by_name, inventory->node_count, sizeof(struct node *), compare_nodes);
-    for (size_t p = 0; p < facts->partition_count; p++) {
-        inventory->partitions[p] = facts->partitions[p];
-        inventory->partitions[p].nodes = NULL;
-        inventory->partition_count += !facts->partitions[p].is_reservation;
-        inventory->reservation_count += facts->partitions[p].is_reservation;
-        if (!(inventory->partitions[p].name = pool_strdup(pool, facts->partitions[p].name)))
+    for (size_t p = 0; p < facts->partition_count; p++)
+        if (add_partition(inventory, &facts->partitions[p]) < 0)
             return -1;
-    }
     return 0;
 }
 
@@ -248,10 +286,12 @@ void inventory_destroy(struct inventory *inventory)
 
 const struct partition *inventory_partition(const struct inventory *inventory, const char *name)
 {
-    for (size_t p = 0; p < inventory->partition_count; p++)
-        if (name ? strcmp(inventory->partitions[p].name, name) == 0
-                 : inventory->partitions[p].is_default)
-            return &inventory->partitions[p];
+    for (size_t p = 0; p < inventory->partition_count; p++) {
+        const struct partition *partition = &inventory->partitions[p];
+
+        if (text_equal(partition->name, name) || (!name && partition->is_default))
+            return partition;
+    }
     return NULL;
 }
 
@@ -282,6 +322,38 @@ int inventory_feature(const struct inventory *inventory, const char *name)
     return found ? (int)(found - inventory->features) : -1;
 }
 
+bool class_is_in(const struct inventory *inventory, const struct node_class *class,
+                 const struct partition *partition)
+{
+    return class->in_partition[partition - inventory->partitions];
+}
+
+uint32_t class_usable_cpus(const struct node_class *class, const struct partition *partition)
+{
+    uint32_t limit = partition->max_cpus_per_node;
+
+    if (!limit || limit >= class->facts.cpus)
+        return class->facts.cpus;
+    /* Slurm hands out whole cores, and none that would pass the limit. */
+    return limit - limit % class->facts.threads;
+}
+
+uint32_t class_usable_slots(const struct node_class *class, const struct partition *partition)
+{
+    uint32_t cpus = class_usable_cpus(class, partition);
+
+    return class->facts.slot_is_core ? cpus / class->facts.threads : cpus;
+}
+
+uint64_t class_usable_memory(const struct node_class *class, const struct partition *partition)
+{
+    struct memory_rule limit = partition->max_memory;
+
+    if (limit.mb && !limit.per_cpu)
+        return MIN(limit.mb, class->facts.memory_mb);
+    return class->facts.memory_mb;
+}
+
 bool class_has_feature(const struct node_class *class, uint32_t feature)
 {
     return bsearch(&feature, class->features, class->feature_count, sizeof feature,
@@ -294,7 +366,7 @@ void class_list_members(const struct inventory *inventory, const struct node_cla
 {
     while (count) {
         const struct node *node = &inventory->nodes[class->members[first]];
-        uint32_t run = node->run_left < count ? node->run_left : count;
+        uint32_t run = MIN(node->run_left, count);
         const struct node *last = &inventory->nodes[class->members[first + run - 1]];
 
         if (run == 1)

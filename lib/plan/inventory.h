@@ -2,6 +2,7 @@
 #ifndef NODESPEC_INVENTORY_H
 #define NODESPEC_INVENTORY_H
 
+#include "lib/plan/accounting.h"
 #include "lib/util/builder.h"
 #include "lib/util/errmsg.h"
 
@@ -24,16 +25,28 @@ struct memory_rule {
     bool per_cpu;
 };
 
+/* Whom a reservation is for, and what it leaves to others, as of the time of the snapshot. */
+struct reservation_terms {
+    const char *users, *groups, *accounts; /* as Slurm lists them: a,b or -a,-b; each may be NULL */
+    bool is_open;                          /* it has begun */
+    bool is_magnetic;                      /* it takes jobs that do not name it */
+    bool any_nodes;                        /* its jobs may use other nodes too */
+    uint64_t longest_job;                  /* seconds that one of its jobs can run; 0 for any */
+    bool is_lasting; /* it has no end, or keeps coming back, so waiting does not free its nodes */
+    uint64_t longest_gap; /* if so, the most seconds for which others can have them */
+};
+
 /* A limit of 0 is no limit. */
 struct partition {
     const char *name;
     bool is_default;
-    bool is_reservation; /* no partition, but the nodes of a reservation; these come last in a list
-                          */
+    bool is_reservation; /* no partition, but a reservation's nodes; these come last in a list */
     bool exclusive;      /* every job gets whole nodes */
     bool counts_memory;  /* Slurm hands memory out, as it does CPUs */
     uint32_t min_nodes, max_nodes, max_cpus_per_node;
-    uint64_t max_seconds;
+    uint64_t max_seconds, default_seconds;
+    const char *qos; /* whose limits hold for all of its jobs; NULL if there is none */
+    struct reservation_terms terms;
     struct memory_rule default_memory, max_memory;
     const uint32_t *nodes; /* indexes into the list of nodes */
     size_t node_count;
@@ -76,6 +89,10 @@ struct inventory {
     const char **features; /* sorted */
     size_t feature_count;
     const struct node **by_name;
+    /* Whoever creates the inventory may fill these in, from its pool, before sharing it. */
+    struct accounting accounting;
+    uint32_t max_components;          /* that the scheduler starts as one job; 0 for any number */
+    const char *max_components_cause; /* the setting, such as bf_max_job_user=2 */
     struct pool pool;
 };
 
@@ -88,6 +105,15 @@ const struct partition *inventory_partition(const struct inventory *inventory, c
 const struct partition *inventory_reservation(const struct inventory *inventory, const char *name);
 const struct node *inventory_node(const struct inventory *inventory, const char *name);
 int inventory_feature(const struct inventory *inventory, const char *name);
+
+/* Whether the nodes of a class are in a partition or reservation of the inventory. */
+bool class_is_in(const struct inventory *inventory, const struct node_class *class,
+                 const struct partition *partition);
+/* What one node of a class can give a job of the partition. A slot is a CPU, or a core where the
+ * site gives each task a whole one. */
+uint32_t class_usable_cpus(const struct node_class *class, const struct partition *partition);
+uint32_t class_usable_slots(const struct node_class *class, const struct partition *partition);
+uint64_t class_usable_memory(const struct node_class *class, const struct partition *partition);
 
 bool class_has_feature(const struct node_class *class, uint32_t feature);
 /* Adds count members of a class, from position first on, to a Slurm host list. */

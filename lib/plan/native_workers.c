@@ -11,11 +11,9 @@ struct site {
 /* The CPUs that one job may have on a node of a class; 0 outside the partition. */
 static uint32_t usable_cpus(const struct site *site, const struct node_class *class)
 {
-    uint32_t limit = site->partition->max_cpus_per_node;
-
-    if (!class->in_partition[site->partition - site->inventory->partitions])
+    if (!class_is_in(site->inventory, class, site->partition))
         return 0;
-    return limit ? MIN(limit, class->facts.cpus) : class->facts.cpus;
+    return class_usable_cpus(class, site->partition);
 }
 
 static uint64_t nodes_with(const struct site *site, uint64_t cpus)
@@ -105,10 +103,14 @@ int workers_fit(struct geometry *geometry, const struct inventory *inventory,
                           nodes, each, (uint64_t)each * nodes, workers);
     if (each && !nodes)
         nodes = (workers - 1) / each + 1;
-    if (!nodes || workers % nodes)
-        return nodes && check_even(&site, nodes, 1, threads, err) < 0
-                   ? -1
-                   : check_total(&site, nodes, workers, threads, err);
+    if (!nodes)
+        return check_total(&site, 0, workers, threads, err);
+    /* Slurm spreads an uneven number as it likes, but gives each node at least one. */
+    if (workers % nodes) {
+        if (check_even(&site, nodes, 1, threads, err) < 0)
+            return -1;
+        return check_total(&site, nodes, workers, threads, err);
+    }
     if (check_even(&site, nodes, workers / nodes, threads, err) < 0)
         return -1;
     if (!each)

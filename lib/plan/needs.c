@@ -1,3 +1,5 @@
+/* needs.c: parts become needs. Their words are looked up as properties or hosts, and the parts that
+ * name one host are added up. */
 #include "lib/plan/planner.h"
 
 #include "lib/request/units.h"
@@ -75,13 +77,36 @@ static int look_up(struct planner *planner, const struct part *part, struct need
 
         if (feature < 0 || (i == 0 && part->host_first))
             host = find_host(planner->inventory, word);
-        planner->unknown_name = !host && feature < 0;
-        if (planner->unknown_name)
+        if (!host && feature < 0) {
+            planner->may_be_stale = true;
             return unknown_word(planner, word);
+        }
         if (!host)
             add_feature(need, (uint32_t)feature);
         else if (set_host(planner, need, host) < 0)
             return -1;
+    }
+    return 0;
+}
+
+int need_adjust(struct planner *planner, struct need *need, const struct adjustment *adjustment)
+{
+    const struct words *names = &adjustment->properties;
+    uint32_t *features =
+        pool_array(planner->pool, need->feature_count + names->count, sizeof *features);
+
+    if (!features)
+        return errmsg_nomem(planner->err);
+    need->features = memcpy(features, need->features, need->feature_count * sizeof *features);
+    need->imposed_memory = adjustment->memory;
+    for (size_t i = 0; i < names->count; i++) {
+        int feature = inventory_feature(planner->inventory, names->item[i]);
+
+        if (feature < 0) {
+            planner->may_be_stale = true;
+            return unknown_word(planner, names->item[i]);
+        }
+        add_feature(need, (uint32_t)feature);
     }
     return 0;
 }
@@ -126,11 +151,13 @@ bool needs_alike(const struct need *a, const struct need *b)
 {
     if (a->part.cpus != b->part.cpus || a->part.ranks != b->part.ranks ||
         a->part.threads != b->part.threads || a->part.gpus != b->part.gpus ||
-        a->part.memory != b->part.memory || !a->host != !b->host)
+        a->part.memory != b->part.memory)
         return false;
-    return a->host ||
-           (a->feature_count == b->feature_count &&
-            memcmp(a->features, b->features, a->feature_count * sizeof *a->features) == 0);
+    /* Named hosts are checked one by one, so their properties need not agree. */
+    if (a->host || b->host)
+        return a->host && b->host;
+    return a->feature_count == b->feature_count &&
+           memcmp(a->features, b->features, a->feature_count * sizeof *a->features) == 0;
 }
 
 int need_merge(const struct planner *planner, struct need *need, const struct need *more)
@@ -145,19 +172,29 @@ int need_merge(const struct planner *planner, struct need *need, const struct ne
     return need->part.text ? 0 : errmsg_nomem(planner->err);
 }
 
-static struct need **slot_of_host(struct planner *planner, const struct node *host)
+/* All the parts that name one host become one need, in the place of the first. */
+static int add_host_need(struct planner *planner, const struct need *more)
 {
+    struct need **known;
+
     if (!planner->need_of_node)
         planner->need_of_node =
             pool_array(planner->pool, planner->inventory->node_count, sizeof(struct need *));
-    return planner->need_of_node ? &planner->need_of_node[host - planner->inventory->nodes] : NULL;
+    if (!planner->need_of_node)
+        return errmsg_nomem(planner->err);
+    known = &planner->need_of_node[more->host - planner->inventory->nodes];
+    if (*known)
+        return add_up(planner, *known, more);
+    *known = &planner->needs[planner->need_count++];
+    **known = *more;
+    planner->named[more->host->class_index]++;
+    return 0;
 }
 
 static int add_need(struct planner *planner, struct need *more)
 {
     struct need *last = planner->need_count ? &planner->needs[planner->need_count - 1] : NULL;
     enum placement placement = planner->shape.placement;
-    struct need **slot = NULL;
 
     if (more->host && more->part.count > 1 && placement == PLACE_SCATTER)
         return errmsg_set(planner->err, STATUS_EXCEEDS,
@@ -168,16 +205,10 @@ static int add_need(struct planner *planner, struct need *more)
         need_combine(more, more->part.count);
     if (last && placement == PLACE_PACK)
         return add_up(planner, last, more);
-    if (last && !more->host && needs_alike(last, more))
+    if (more->host)
+        return add_host_need(planner, more);
+    if (last && needs_alike(last, more))
         return need_merge(planner, last, more);
-    if (more->host && !(slot = slot_of_host(planner, more->host)))
-        return errmsg_nomem(planner->err);
-    if (slot && *slot)
-        return add_up(planner, *slot, more);
-    if (slot) {
-        *slot = &planner->needs[planner->need_count];
-        planner->named[more->host->class_index]++;
-    }
     planner->needs[planner->need_count++] = *more;
     return 0;
 }

@@ -159,6 +159,26 @@ static int settle(struct routing *routing, struct request *request, struct errms
     return 0;
 }
 
+/* partition= is no way round the queue that has the partition's name. */
+static int check_namesake(const struct routing *routing, const char *partition, struct errmsg *err)
+{
+    const struct queue *namesake = policy_queue(routing->policy, partition);
+    const struct queue *server = &routing->policy->server;
+    const struct request *request = routing->request;
+
+    if (!namesake || routing->queue.partition || text_equal(routing->queue.name, partition))
+        return 0;
+    if (!namesake->started)
+        return errmsg_set(err, STATUS_QUEUE_DISABLED,
+                          "partition: queue %s is not started; name it with -q instead, and the "
+                          "job waits there",
+                          partition);
+    if (queue_check_access(namesake, server, routing->who, request, false, err) < 0 ||
+        queue_check_limits(namesake, server, &request->resources, err) < 0)
+        return errmsg_prefix(err, "partition");
+    return 0;
+}
+
 static const struct partition *choose_partition(const struct routing *routing, struct errmsg *err)
 {
     const char *wanted = routing->request->resources.item[RES_PARTITION].text;
@@ -177,7 +197,7 @@ static const struct partition *choose_partition(const struct routing *routing, s
     }
     partition = inventory_partition(routing->inventory, wanted);
     if (partition)
-        return partition;
+        return check_namesake(routing, wanted, err) < 0 ? NULL : partition;
     for (size_t i = 0; i < routing->inventory->partition_count; i++)
         nearest_offer(&nearest, routing->inventory->partitions[i].name);
     errmsg_format(err, STATUS_BAD_VALUE, "partition: Slurm has none named %s%s; sinfo lists them",

@@ -29,6 +29,7 @@ struct queue {
     const char *partition, *qos, *account;
     struct plan_rules rules;
     const char *default_queue; /* the server's */
+    bool counts_native_jobs;   /* the server's: Slurm's own jobs take the licence "job" too */
     bool paused;               /* the server's: scheduling is False, so no queue starts jobs */
 };
 

@@ -11,39 +11,33 @@ static int check_server(const char *asked, const char *server, struct errmsg *er
     return 0;
 }
 
-int resolve_request(struct policy *policy, struct pool *pool, const struct inventory *inventory,
-                    const struct submitter *who, const struct request *request,
-                    struct resolution *result, struct errmsg *err)
+int resolve_policy(struct policy *policy, struct pool *pool, const struct inventory *inventory,
+                   const struct submitter *who, const struct request *request,
+                   struct resolution *result, struct errmsg *err)
 {
     const char *server = pool_strdup(pool, policy_server(policy, inventory->name));
-    const struct decision *decision = &result->decision;
     const struct resource *qos = &result->request.resources.item[RES_QOS];
-    const struct plan *plan = &result->plan;
+    struct decision *decision = &result->decision;
     struct record *record = &result->record;
 
     *result = (struct resolution){.request = *request};
     if (!server)
         return errmsg_nomem(err);
     if (check_server(request->server, server, err) < 0 ||
-        policy_apply(policy, pool, inventory, who, &result->request, &result->decision, err) < 0 ||
-        plan_create(pool, &result->request, &decision->rules, inventory, decision->partition,
-                    &result->plan, err) < 0)
+        policy_apply(policy, pool, inventory, who, &result->request, decision, err) < 0)
         return -1;
     result->account = result->request.account ? result->request.account : decision->account;
     result->qos = qos->text ? qos->text : decision->qos;
+    decision->rules.checks = CHECK_ALL;
+    decision->rules.owner =
+        (struct job_owner){who->user, who->groups, result->account, result->qos};
     *record = (struct record){
         .server = server,
         .queue = decision->queue,
-        .partition = pool_strdup(pool, decision->partition->name),
         .first_queue = decision->first_queue,
         .queue_stopped = decision->stopped,
         .resources = result->request.resources,
         .attributes = result->request.attributes,
-        .extents = pool_array(pool, plan->count, sizeof *record->extents),
-        .extent_count = plan->count,
-        .order = plan->order,
-        .order_count = plan->order_count,
-        .shares_cores = plan->shares_cores,
         .workers = decision->workers,
     };
     /* The queue that takes the job in the end gives it its defaults. */
@@ -51,9 +45,37 @@ int resolve_request(struct policy *policy, struct pool *pool, const struct inven
         record->resources = request->resources;
         record->takes_account = !request->account;
     }
+    return 0;
+}
+
+int resolve_plan(struct pool *pool, const struct inventory *inventory, struct resolution *result,
+                 struct errmsg *err)
+{
+    const struct decision *decision = &result->decision;
+    struct record *record = &result->record;
+    struct plan *plan = &result->plan;
+
+    if (plan_create(pool, &result->request, &decision->rules, inventory, decision->partition, plan,
+                    err) < 0)
+        return -1;
+    record->partition = pool_strdup(pool, decision->partition->name);
+    record->extents = pool_array(pool, plan->count, sizeof *record->extents);
     if (!record->partition || !record->extents)
         return errmsg_nomem(err);
+    record->extent_count = plan->count;
     for (size_t i = 0; i < plan->count; i++)
         record->extents[i] = plan->components[i].extent;
+    record->order = plan->order;
+    record->order_count = plan->order_count;
+    record->shares_cores = plan->shares_cores;
     return 0;
+}
+
+int resolve_request(struct policy *policy, struct pool *pool, const struct inventory *inventory,
+                    const struct submitter *who, const struct request *request,
+                    struct resolution *result, struct errmsg *err)
+{
+    if (resolve_policy(policy, pool, inventory, who, request, result, err) < 0)
+        return -1;
+    return resolve_plan(pool, inventory, result, err);
 }

@@ -19,4 +19,11 @@ int resolve_request(struct policy *policy, struct pool *pool, const struct inven
                     const struct submitter *who, const struct request *request,
                     struct resolution *result, struct errmsg *err);
 
+/* Its two steps. The caller may change the result between them, and may repeat the second. */
+int resolve_policy(struct policy *policy, struct pool *pool, const struct inventory *inventory,
+                   const struct submitter *who, const struct request *request,
+                   struct resolution *result, struct errmsg *err);
+int resolve_plan(struct pool *pool, const struct inventory *inventory, struct resolution *result,
+                 struct errmsg *err);
+
 #endif

@@ -91,6 +91,7 @@ static const struct queue_setting settings[] = {
     {"enabled", "enabled", SCOPE_QUEUE, SETTING_FLAG, AT(enabled)},
     {"started", "started", SCOPE_QUEUE, SETTING_FLAG, AT(started)},
     {"scheduling", "scheduling", SCOPE_SERVER, SETTING_FLAG, AT(paused), .negated = true},
+    {"count_native_jobs", "count_native_jobs", SCOPE_SERVER, SETTING_FLAG, AT(counts_native_jobs)},
 };
 
 const struct queue_setting *setting_at(size_t index)

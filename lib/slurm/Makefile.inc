@@ -1,5 +1,6 @@
 noinst_LTLIBRARIES += lib/libslurmio.la
 lib_libslurmio_la_SOURCES = \
+	lib/slurm/accounts.c lib/slurm/accounts.h \
 	lib/slurm/cluster.c lib/slurm/cluster.h \
 	lib/slurm/compat.h \
 	lib/slurm/compat_jobs.h \
@@ -9,4 +10,5 @@ lib_libslurmio_la_SOURCES = \
 	lib/slurm/job_descriptor.c lib/slurm/job_descriptor.h \
 	lib/slurm/job_table.c lib/slurm/job_table.h \
 	lib/slurm/layout.c lib/slurm/layout.h \
-	lib/slurm/qos.c lib/slurm/qos.h
+	lib/slurm/qos.c lib/slurm/qos.h \
+	lib/slurm/reservation.c lib/slurm/reservation.h

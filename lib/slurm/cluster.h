@@ -14,6 +14,13 @@ char *cluster_config_folder(struct pool *pool); /* NULL if memory runs out */
 /* Asks the controller, so it must not run under the controller's locks. Release the result with
  * inventory_destroy(). On failure returns NULL and fills err. */
 struct inventory *cluster_inventory(struct errmsg *err);
+/* The same without accounts and their limits, which only a plan needs. */
+struct inventory *cluster_inventory_of_nodes(struct errmsg *err);
+
+/* The number after NAME= in a list of parameters such as SchedulerParameters, which may be NULL. */
+long cluster_parameter(const char *parameters, const char *name, long otherwise);
+/* The settings of backfill that count components as jobs, and then NULL. */
+extern const char *const cluster_backfill_counts[];
 
 /* The GPUs in a list of generic resources such as "gpu:a100:2(S:0),mps:100", which may be NULL. */
 uint32_t cluster_gpu_count(const char *gres);

@@ -238,7 +238,7 @@ static int decide(struct submission *submission, job_desc_msg_t *job, struct pol
         return -1;
     if (resolve_request(policy, &submission->pool, snapshot->inventory, &who,
                         &submission->question.request, resolution, err) < 0) {
-        bool may_be_new = resolution->plan.unknown_name || err->status == STATUS_UNKNOWN_QUEUE;
+        bool may_be_new = resolution->plan.may_be_stale || err->status == STATUS_UNKNOWN_QUEUE;
 
         if (resolution->decision.hook_failed)
             slurm_error("job_submit/nodespec: %s", err->text);

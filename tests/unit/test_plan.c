@@ -30,6 +30,8 @@ static const char *describe(const struct plan *plan)
     return builder_finish(&text, &pool);
 }
 
+#define MEMORY_BY_CPU .partition = {.counts_memory = true, .default_memory = {100, true}}
+
 static const struct plan_case {
     const char *list, *result; /* the plan, or part of the refusal */
     struct request request;
@@ -59,7 +61,13 @@ static const struct plan_case {
         {.list = "select=1:mem=1gb:master+1:ncpus=2:mem",
          .result = "-N1 -n1 1024M/node -Cmaster : -N1 -n1 -c2 200M/node -Cmem",
          .partition.default_memory = {100, true}},
-        {.list = "select=3:ncpus=2", .result = "-N0 -n3 -c2"},
+        {.list = "select=3:ncpus=2", .result = "-N0 -n3 -c2", MEMORY_BY_CPU},
+        {.list = "select=3:ncpus=2", .result = "-N3 -n3 -c2"},
+        {.list = "select=3:ncpus=2:mem=1gb", .result = "-N3 -n3 -c2 1024M/node"},
+        {.list = "select=8:ncpus=2", .result = "-N4 -n8 -c2"},
+        {.list = "select=8:ncpus=3", .result = "-N2 -n4 -c3 : -N4 -n4 -c3 -xf[1-2]"},
+        {.list = "select=5:ncpus=2,place=excl", .result = "-N1 -n4 -c2 : -N1 -n1 -c2"},
+        {.list = "select=4:ncpus=2,place=excl", .result = "-N1 -n4 -c2", .request.array_size = 2},
         {.list = "select=2:ncpus=6:mpiprocs=3", .result = "-N2 -n6 -c2"},
         {.list = "select=2:ncpus=2:mpiprocs=2+2:ncpus=1,place=pack", .result = "-N1 -n6"},
         {.list = "select=1:master+8:compute", .result = "-N1 -n1 -Cmaster : -N4 -n8 -Ccompute"},
@@ -76,7 +84,10 @@ static const struct plan_case {
          .result = "-N1 -n1 -Cmaster : -N1 -n2 -Cmem",
          .request.submitted_by = BY_WRAPPER},
         {.list = "nodes=2", .result = "-N2 -n2 -Cbigmem", .rules.properties = "bigmem"},
-        {.list = "nodes=12:ppn=2", .result = "-N0 -n12 -c2", .rules.pack_nodes = true},
+        {.list = "nodes=12:ppn=2",
+         .result = "-N0 -n12 -c2",
+         .rules.pack_nodes = true,
+         MEMORY_BY_CPU},
         {.list = "procs=7", .result = "-N2 -n6 : -N1 -n1", .rules.procs_per_node = 3},
 },
   refusals[] = {
