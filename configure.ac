@@ -24,6 +24,13 @@ AS_CASE([$with_slurm], [/*], [
 AC_SUBST([SLURM_LIBS])
 AC_DEFINE_UNQUOTED([SLURM_BINDIR], ["$slurm_bindir"],
     [Put before the name of a Slurm command; empty where PATH finds them.])
+AC_ARG_WITH([slurm-confdir],
+    [AS_HELP_STRING([--with-slurm-confdir=DIR],
+        [where slurm.conf is, unless SLURM_CONF says @<:@/etc/slurm@:>@])],
+    [], [with_slurm_confdir=/etc/slurm
+        AS_IF([test -f "$with_slurm/etc/slurm.conf" -a -n "$slurm_bindir"],
+            [with_slurm_confdir=$with_slurm/etc])])
+AC_DEFINE_UNQUOTED([SLURM_CONFDIR], ["$with_slurm_confdir"], [Where qsub looks for torque.cfg.])
 AC_ARG_WITH([plugindir],
     [AS_HELP_STRING([--with-plugindir=DIR], [where the two plugins go @<:@LIBDIR/slurm@:>@])],
     [], [with_plugindir='${libdir}/slurm'])

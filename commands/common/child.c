@@ -5,6 +5,7 @@
 #include "lib/util/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -62,6 +63,12 @@ int child_wait(pid_t pid)
                         "cannot learn how Slurm's command ended: %s; look for the job with qstat",
                         strerror(errno));
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+void child_pipe(int ends[2])
+{
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        command_die(STATUS_FAILED, "cannot make a pipe: %s", strerror(errno));
 }
 
 int child_file(const char *content, size_t length)

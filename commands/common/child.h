@@ -13,6 +13,8 @@ pid_t child_spawn(const struct words *argv, const struct words *environment, int
                   int error);
 /* The exit status, or 128 and the signal. */
 int child_wait(pid_t pid);
+/* A pipe that no program inherits unasked. */
+void child_pipe(int ends[2]);
 /* A file in memory that a program inherits, holding length bytes. */
 int child_file(const char *content, size_t length);
 

@@ -9,11 +9,13 @@
 struct input {
     struct options options; /* its request has a name */
     const char *path;       /* of the script; NULL for the standard input */
-    const char *script;     /* clean; NULL if none was read */
+    const char *script;     /* clean, and filtered; NULL if none was read */
+    bool is_program;        /* the script was made for "-- PROGRAM ARGUMENT..." */
 };
 
-/* Reads the arguments after argv[0], and the script they name. If they name none, a batch job's
- * script comes from the standard input, provided that use_stdin is set. A fault ends the command.
+/* Reads the arguments after argv[0], and the script they name, which goes through the site's submit
+ * filter. If they name none, a batch job's script comes from the standard input, provided that
+ * use_stdin is set. A fault ends the command.
  */
 void input_read(int argc, char **argv, bool use_stdin, struct input *input);
 

@@ -1,6 +1,7 @@
 #include "commands/submit/exports.h"
 
 #include "commands/common/command.h"
+#include "commands/common/site_qsub.h"
 #include "commands/submit/user.h"
 #include "lib/formats/environment.h"
 #include "lib/slurm/compat.h"
@@ -81,20 +82,28 @@ static void add_own(struct words *entries)
     }
 }
 
+static const char *submit_host(void)
+{
+    const struct torque_cfg *site = site_qsub_settings();
+    char own[HOST_NAME_MAX + 1] = "";
+
+    gethostname(own, sizeof own - 1);
+    return command_printf("%s%s", site->host ? site->host : own,
+                          site->host_suffix ? site->host_suffix : "");
+}
+
 struct words exports_all(const struct options *options, const struct places *places)
 {
     static const char *const origins[] = {ENV_ORIGINS};
     const struct passwd *user = user_entry();
     struct words entries = {0};
-    char host[HOST_NAME_MAX + 1] = "";
 
     put(&entries, "LANG", "C");
     if (options_text(options, OPT_ALL_VARIABLES))
         add_own(&entries);
     for (size_t i = 0; i < ARRAY_SIZE(origins); i++)
         put(&entries, command_printf("PBS_O_%s", origins[i]), getenv(origins[i]));
-    gethostname(host, sizeof host - 1);
-    put(&entries, "PBS_O_HOST", host);
+    put(&entries, "PBS_O_HOST", submit_host());
     put(&entries, "PBS_O_WORKDIR", places->work);
     put(&entries, "PBS_O_INITDIR", places->start);
     exports_named(options, &entries);

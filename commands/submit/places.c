@@ -1,6 +1,7 @@
 #include "commands/submit/places.h"
 
 #include "commands/common/command.h"
+#include "commands/common/site_qsub.h"
 #include "commands/submit/client.h"
 #include "commands/submit/user.h"
 #include "lib/formats/environment.h"
@@ -70,11 +71,16 @@ static const char *find_folder(const struct options *options, enum option_id id)
 {
     const char *path = map_path(option_spelling(id), options_text(options, id));
 
-    if (path && (!is_folder(path) || access(path, X_OK) < 0))
+    if (!path)
+        return NULL;
+    /* The site may have folders that only the nodes mount. */
+    if (*path == '/' && site_qsub_settings()->trusts_paths)
+        return path;
+    if (!is_folder(path) || access(path, X_OK) < 0)
         command_die(id == OPT_WORK_FOLDER ? STATUS_BAD_ARGUMENT : STATUS_USAGE,
                     "%s: %.200s is not a folder that you can enter; make it, or correct the path",
                     option_spelling(id), path);
-    return !path || *path == '/' ? path : command_need((void *)keep(realpath(path, NULL)));
+    return *path == '/' ? path : command_need((void *)keep(realpath(path, NULL)));
 }
 
 void places_find(const struct options *options, struct places *places)
@@ -89,8 +95,23 @@ void places_find(const struct options *options, struct places *places)
     places->work = work ? work : places->base;
 }
 
+/* Whether a folder is in that of -d or -w, which only the nodes may be able to see. */
+static bool is_in_trusted_folder(const struct options *options, const char *folder)
+{
+    static const enum option_id ids[] = {OPT_START_FOLDER, OPT_WORK_FOLDER};
+
+    for (size_t i = 0; i < ARRAY_SIZE(ids); i++) {
+        const char *trusted = options_text(options, ids[i]);
+
+        if (trusted && !is_folder(trusted) && text_after(folder, trusted))
+            return site_qsub_settings()->trusts_paths;
+    }
+    return false;
+}
+
 /* Slurm makes no folder, and a job whose output cannot be opened fails without a word. */
-static void check_folder(char stream, const char *pattern, uint32_t index)
+static void check_folder(const struct options *options, char stream, const char *pattern,
+                         uint32_t index)
 {
     size_t length = (size_t)(strrchr(pattern, '/') - pattern) + 1;
     bool unknown;
@@ -98,7 +119,10 @@ static void check_folder(char stream, const char *pattern, uint32_t index)
 
     if (unknown)
         command_die(STATUS_USAGE, "-%c: " OUTPUT_UNKNOWN_FOLDER, stream);
-    if (!is_folder(command_need((void *)folder)))
+    command_need((void *)folder);
+    if (!is_folder(folder) && is_in_trusted_folder(options, folder))
+        return;
+    if (!is_folder(folder))
         command_die(
             STATUS_USAGE,
             "-%c: the folder %.400s does not exist, so the output would be lost; make it first",
@@ -121,10 +145,10 @@ static void check_output(const struct options *options, char stream, const char 
                     "-%c: the file's name would be over the limit of %d bytes; shorten it, or the "
                     "job's name",
                     stream, NAME_MAX_TEXT);
-    check_folder(stream, pattern, options->array.last);
+    check_folder(options, stream, pattern, options->array.last);
     for (uint32_t index = 0; mark && mark < slash && index < options->array.last; index++)
         if (options->array.has[index])
-            check_folder(stream, pattern, index);
+            check_folder(options, stream, pattern, index);
 }
 
 const char *places_output(const struct options *options, const struct places *places,

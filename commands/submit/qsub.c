@@ -1,5 +1,6 @@
 /* qsub.c: submits a Torque job to Slurm. */
 #include "commands/common/command.h"
+#include "commands/common/site_qsub.h"
 #include "commands/submit/exports.h"
 #include "commands/submit/interactive.h"
 #include "commands/submit/scheduling.h"
@@ -13,7 +14,7 @@
 #include <unistd.h>
 
 #define USAGE                                                                                      \
-    "usage: qsub [OPTION...] [SCRIPT]\n"                                                           \
+    "usage: qsub [OPTION...] [SCRIPT | -- PROGRAM ARGUMENT...]\n"                                  \
     "Submits SCRIPT, or the standard input, and prints the job's id. Each option can also stand\n" \
     "on a #PBS line above the script's first command; the command line wins.\n"                    \
     "\n%s\n"                                                                                       \
@@ -87,6 +88,8 @@ int main(int argc, char **argv)
     command_begin(argc, argv,
                   command_printf(USAGE, (char *)command_need(option_help(&command_pool, 0))));
     input_read(argc, argv, true, &input);
+    if (site_qsub_settings()->sleep_seconds)
+        sleep(site_qsub_settings()->sleep_seconds);
     user_check(&input.options);
     places_find(&input.options, &places);
     variables = exports_all(&input.options, &places);

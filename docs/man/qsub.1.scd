@@ -8,6 +8,8 @@ qsub - submit a Torque job to Slurm
 
 *qsub* [_option_...] [_script_]
 
+*qsub* [_option_...] *--* _program_ [_argument_...]
+
 # DESCRIPTION
 
 Submits _script_, or the standard input, and prints the job's id: *12.head*, or
@@ -23,6 +25,11 @@ are comments. A script with CRLF or a BOM runs like a clean one.
 The script starts on the first node, in the home folder, under a login shell,
 with umask 077 and none of the submitter's variables.
 
+After *--*, as in PBS Pro, the job runs _program_ with its arguments as they are.
+One word there that names a text file is the script, as in Torque.
+
+The site may put each script through a submit filter: see *torque.cfg*(5).
+
 # OPTIONS
 
 *-a* [[[[_CC_]_YY_]_MM_]_DD_]_hhmm_[*.*_SS_]
@@ -30,6 +37,12 @@ with umask 077 and none of the submitter's variables.
 
 *-A* _account_
 	Slurm's account.
+
+*-b* _seconds_
+	Keep trying for this long while the controller cannot be reached.
+
+*-c* *none*|*n*|*s*|*u*
+	Take no checkpoints. Slurm takes none in any case.
 
 *-C* _prefix_
 	Read directives with this prefix in place of *#PBS*; none if it is empty.
@@ -62,7 +75,8 @@ with umask 077 and none of the submitter's variables.
 	PBS Pro's array: like *-t*, with steps as in *1-9:2*.
 
 *-k* *o*|*e*|*oe*|*n*
-	Write these to the home folder, under their default names.
+	Write these to the home folder, under their default names. With PBS Pro's
+	*d*, as in *-k oed*, they go to their usual places as the job runs.
 
 *-l* _name_*=*_value_,...
 	See RESOURCES.
@@ -123,8 +137,8 @@ with umask 077 and none of the submitter's variables.
 *-z*
 	Print no id.
 
-These are accepted and have *no effect*: *-b*; *-c none*; a positive *-p*; a
-GPU's mode; *other=*; and *-P* beside *-A*. *qstat -f* shows all but *-b*.
+These are accepted and have *no effect*: *-c*; a positive *-p*; a
+GPU's mode; *other=*; and *-P* beside *-A*. *qstat -f* shows them.
 
 These are *refused*: any other *-c*; *-D*, *-i*, *-K*, *-L* and *-T*; *-P* or
 *-u* for another user; the dependencies *before*..., *on* and counts of
@@ -190,6 +204,8 @@ whole. With none, the job has one slot.
 By default the files are _name_*.o*_N_ and _name_*.e*_N_ in the work folder. They
 are written as the job runs. A _path_ that is a folder gets the default name. An
 array's files end in *-*_index_, or under *-J* in *.*_index_.
+In an array's _path_, *^array_index^* is the index; under *-J* it replaces that
+ending.
 
 A path may hold *~*, *$PBS_JOBID*, *$PBS_JOBNAME*, *$PBS_ARRAYID*, *$PBS_QUEUE*,
 *$PBS_O_WORKDIR*, and any variable of the job or the submitter. In _host_*:*_path_
@@ -234,4 +250,5 @@ run; 208 for a bad dependency; 228 to try again later; 235 for a bad array.
 
 # SEE ALSO
 
-*nodespec*(1), *nodespec-sbatch*(1), *qstat*(1), *qdel*(1), *pbsdsh*(1)
+*nodespec*(1), *nodespec-sbatch*(1), *qstat*(1), *qdel*(1), *pbsdsh*(1),
+*torque.cfg*(5)

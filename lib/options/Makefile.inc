@@ -10,6 +10,7 @@ lib_liboptions_la_SOURCES = \
 	lib/options/script.c lib/options/script.h \
 	lib/options/split.c lib/options/split.h \
 	lib/options/table.c lib/options/table.def lib/options/table.h \
+	lib/options/torque_cfg.c lib/options/torque_cfg.h \
 	lib/options/values.c lib/options/values.h \
 	lib/options/variables.c lib/options/variables.h \
 	lib/options/written.c lib/options/written.h

@@ -4,10 +4,12 @@
 
 #include <string.h>
 
-/* Copies in to out, which may overlap its start. Where there is no LF, the file is from an old Mac
+/* Where there is no LF, the file is from an old Mac
  * and each CR ends a line. Otherwise CRs at the end of a line go, and any other is data. */
-static void clean_line_ends(const char *in, char *out)
+void script_clean_lines(char *text)
 {
+    const char *in = text_skip_mark(text);
+    char *out = text;
     bool has_lf = strchr(in, '\n') != NULL;
 
     while (*in) {
@@ -40,7 +42,7 @@ int script_clean(char *text, size_t length, struct errmsg *err)
         return errmsg_set(err, STATUS_FAILED,
                           "this is not a script, as it holds a NUL byte; submit a text file, which "
                           "may run a program");
-    clean_line_ends(text_skip_mark(text), text);
+    script_clean_lines(text);
     if (!text[strspn(text, TEXT_BLANKS "\n")])
         return errmsg_set(
             err, STATUS_FAILED,

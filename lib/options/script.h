@@ -13,6 +13,9 @@ enum { SCRIPT_MAX_SIZE = 4000000 }; /* Slurm takes 4 MiB, and qsub adds a few li
  * has room for one byte more. It refuses what is empty, too long or not text. */
 int script_clean(char *text, size_t length, struct errmsg *err);
 
+/* The part of that which drops a BOM and makes each line end in LF. */
+void script_clean_lines(char *text);
+
 /* Walks a script line by line. Starts as {.at = script, .line = 1}. */
 struct script_cursor {
     const char *at;

@@ -166,6 +166,12 @@ static int read_options(struct scanner *scanner, const char *word, struct writte
     return 0;
 }
 
+static int add_operand(struct scanner *scanner, const char *word, struct written_options *written,
+                       struct errmsg *err)
+{
+    return words_add(&written->operands, scanner->pool, word) < 0 ? errmsg_nomem(err) : 0;
+}
+
 static int read_operand(struct scanner *scanner, const char *word, struct written_options *written,
                         struct errmsg *err)
 {
@@ -178,7 +184,7 @@ static int read_operand(struct scanner *scanner, const char *word, struct writte
                           "'%.80s' is not an option or its value; quote a value that has blanks, "
                           "put ',' between resources, or start a comment with '#'",
                           word);
-    return words_add(&written->operands, scanner->pool, word) < 0 ? errmsg_nomem(err) : 0;
+    return add_operand(scanner, word, written, err);
 }
 
 static int scan(struct scanner *scanner, struct written_options *written, struct errmsg *err)
@@ -189,12 +195,16 @@ static int scan(struct scanner *scanner, struct written_options *written, struct
     while (result == 0 && scanner->at < scanner->end) {
         const char *word = *scanner->at++;
 
-        if (options_ended || word[0] != '-' || !word[1])
+        if (options_ended && scanner->origin.kind != ORIGIN_DIRECTIVE) {
+            result = add_operand(scanner, word, written, err);
+        } else if (options_ended || word[0] != '-' || !word[1]) {
             result = read_operand(scanner, word, written, err);
-        else if (strcmp(word, "--") == 0)
+        } else if (strcmp(word, "--") == 0) {
             options_ended = true;
-        else
+            written->after_dashes = written->operands.count == 0;
+        } else {
             result = read_options(scanner, word, written, err);
+        }
     }
     return result;
 }

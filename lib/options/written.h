@@ -20,6 +20,7 @@ struct written_options {
     struct written_option *first, *last;
     size_t count;
     struct words operands; /* of a command line */
+    bool after_dashes;     /* they all follow a "--" */
     unsigned fault_line;   /* of the directive that a failure is about; otherwise 0 */
 };
 

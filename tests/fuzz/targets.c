@@ -9,6 +9,7 @@
 #include "lib/options/output.h"
 #include "lib/options/sbatch_request.h"
 #include "lib/options/script.h"
+#include "lib/options/torque_cfg.h"
 #include "lib/slurm/layout.h"
 #include "tests/unit/cluster.h"
 #include "tests/unit/unit.h"
@@ -88,6 +89,15 @@ static const char *run_directives(const char *text)
         sbatch_request_read(&pool, script, &own, 0, &options, &notices, &err) < 0)
         return NULL;
     return question_encode(&(struct question){.request = options.request}, &pool, &err);
+}
+
+static const char *run_torque_cfg(const char *text)
+{
+    struct torque_cfg cfg;
+
+    if (torque_cfg_parse(&pool, text, strlen(text), &cfg, &err) < 0)
+        return NULL;
+    return cfg.filter ? cfg.filter : "";
 }
 
 static const char *run_request(const char *text)
@@ -192,6 +202,9 @@ const struct target targets[TARGET_COUNT] = {
       "#SBATCH -N2 -c 2 --time=1-2 --mem 1G -C a&b --array=1-3 --exclusive\n#PBS -l "
       "nodes=1:a:gpus=1",
       "#SBATCH --nodespec=procs=4 -n3 -w c1 --gres=gpu:1 --mem-per-cpu=9\n"}},
+    {"torque_cfg",
+     run_torque_cfg,
+     {"SUBMITFILTER = /f # c\r\nVALIDATEPATH false\nQSUBSLEEP 1\nQSUBSLEEP 2\nCLIENTRETRY x\nODD"}},
     {"request",
      run_request,
      {"{\"v\":1,\"door\":2,\"queue\":\"q\",\"array_size\":2,\"node_memory_mb\":9,\"resources\":{"

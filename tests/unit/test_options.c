@@ -1,7 +1,9 @@
 /* Scripts, directives and options together: under qsub, and under sbatch. */
+#include "lib/options/job_fields.h"
 #include "lib/options/output.h"
 #include "lib/options/sbatch_request.h"
 #include "lib/options/split.h"
+#include "lib/options/torque_cfg.h"
 #include "tests/unit/unit.h"
 
 static struct words words_of(const char *line)
@@ -216,11 +218,82 @@ START_TEST(script_without_directives_is_native)
 }
 END_TEST
 
+static const struct {
+    const char *text;
+    enum torque_cfg_use use; /* of the last line */
+    const char *why, *filter;
+} settings[] = {
+    {"SUBMITFILTER /f", CFG_IN_FORCE, NULL, "/f"},
+    {"\xef\xbb\xbf# old\r\n\r\n\tsubmitfilter = /f # new\r\n", CFG_IN_FORCE, NULL, "/f"},
+    {"#SUBMITFILTER /f\rCLIENTRETRY -1\r", CFG_IN_FORCE, NULL, NULL},
+    {"SUBMITFILTER /f\nSUBMITFILTER /g", CFG_NO_EFFECT, "line 1 gives it too", "/f"},
+    {"SERVERHOST old", CFG_NO_EFFECT, "SlurmctldHost", NULL},
+    {"SUBMITFILTR /f", CFG_UNKNOWN, "did you mean SUBMITFILTER?", NULL},
+    {"SUBMITFILTER /f -x", CFG_WRONG, "no arguments", NULL},
+    {"SUBMITFILTER", CFG_WRONG, "full path", NULL},
+    {"VALIDATEPATH no", CFG_WRONG, "give true or false", NULL},
+    {"QSUBSLEEP 1s", CFG_WRONG, "a number of seconds", NULL},
+};
+
+START_TEST(torque_cfg_says_what_each_line_does)
+{
+    const char *text = settings[_i].text;
+    struct torque_cfg cfg;
+
+    assert_ok(torque_cfg_parse(&pool, text, strlen(text), &cfg, &err));
+    ck_assert_pstr_eq(cfg.filter, settings[_i].filter);
+    ck_assert_int_eq(cfg.lines[cfg.line_count - 1].use, settings[_i].use);
+    if (settings[_i].why)
+        assert_contains(cfg.lines[cfg.line_count - 1].why, settings[_i].why);
+}
+END_TEST
+
+static const struct {
+    const char *line, *arguments;
+} translations[] = {
+    {"-l nodes=2 -m n -p 5", ""},
+    {"-N a -P lab -t 1-3%2 -h -f", "--job-name=a --account=lab --array=1-3%2 --hold --no-kill"},
+    {"-m bf -M a@b -p -9 -r N", "--mail-type=BEGIN,FAIL --mail-user=a@b --nice=9 --no-requeue"},
+    {"-W umask=022,depend=afterok:1.s -ry", "--dependency=afterok:1 --requeue"},
+    {"-I -r y", ""},
+};
+
+START_TEST(options_become_slurms)
+{
+    struct job_fields fields;
+    struct words argv = {0};
+    struct options options;
+
+    assert_ok(read_options("true", translations[_i].line, &options));
+    fields = job_fields_of(&options);
+    assert_ok(job_fields_to_arguments(&fields, &pool, &argv));
+    ck_assert_str_eq(words_join(&argv, &pool, " "), translations[_i].arguments);
+}
+END_TEST
+
+static const char *const short_fields[] = {"-A", "-M", "-P"};
+
+START_TEST(value_past_slurms_field_is_refused)
+{
+    const char *option = short_fields[_i];
+    struct options options;
+
+    assert_ok(read_options("true", pool_printf(&pool, "%s %01024d", option, 0), &options));
+    ck_assert_int_eq(read_options("true", pool_printf(&pool, "%s %01025d", option, 0), &options),
+                     -1);
+    assert_contains(err.text,
+                    pool_printf(&pool, "%s: the value is over the limit of 1024", option));
+}
+END_TEST
+
 void unit_tests(TCase *tests)
 {
     add_table_test(tests, script_reads_as_written, scripts);
     add_table_test(tests, refusal_names_line_and_cause, refusals);
     add_table_test(tests, output_has_torques_name, outputs);
     add_table_test(tests, sbatchs_own_options_win, sbatches);
+    add_table_test(tests, torque_cfg_says_what_each_line_does, settings);
+    add_table_test(tests, options_become_slurms, translations);
+    add_table_test(tests, value_past_slurms_field_is_refused, short_fields);
     add_table_test(tests, script_without_directives_is_native, natives);
 }
