@@ -49,6 +49,8 @@ struct qos {
     bool passes_max_time, passes_max_nodes, passes_min_nodes; /* of the job's partition */
     bool overrides_partition_qos;
     bool denies_on_limit; /* Slurm itself refuses a job that is past a limit */
+    bool is_preemptable;  /* where Slurm preempts by QOS */
+    const bool *preempts; /* for each QOS; NULL if it preempts none */
     double limit_factor;  /* on an association's limits of TRES; 0 if there is none */
 };
 

@@ -35,12 +35,7 @@ bool fit_features(const struct planner *planner, const struct need *need,
 static uint64_t charged_cpus(const struct planner *planner, const struct node_class *class,
                              uint64_t slots)
 {
-    if (planner->whole_nodes)
-        return class->facts.cpus;
-    if (class->facts.slot_is_core)
-        return slots * class->facts.threads;
-    /* Whole cores, though a node that keeps CPUs for itself may have an odd one left. */
-    return MIN(roundup(slots, class->facts.threads), MAX(slots, class->facts.cpus));
+    return planner->whole_nodes ? class->facts.cpus : class_charged_cpus(class, slots);
 }
 
 static struct memory_rule memory_in_force(const struct planner *planner, const struct need *need)

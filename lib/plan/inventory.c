@@ -354,6 +354,14 @@ uint64_t class_usable_memory(const struct node_class *class, const struct partit
     return class->facts.memory_mb;
 }
 
+uint64_t class_charged_cpus(const struct node_class *class, uint64_t slots)
+{
+    if (class->facts.slot_is_core)
+        return slots * class->facts.threads;
+    /* Whole cores, though a node that keeps CPUs for itself may have an odd one left. */
+    return MIN(roundup(slots, class->facts.threads), MAX(slots, class->facts.cpus));
+}
+
 bool class_has_feature(const struct node_class *class, uint32_t feature)
 {
     return bsearch(&feature, class->features, class->feature_count, sizeof feature,
@@ -378,4 +386,22 @@ void class_list_members(const struct inventory *inventory, const struct node_cla
         first += run;
         count -= run;
     }
+}
+
+char *inventory_list_nodes(struct pool *pool, const struct inventory *inventory, const bool *flags)
+{
+    struct builder list = {0};
+
+    for (size_t c = 0; c < inventory->class_count; c++) {
+        const struct node_class *class = &inventory->classes[c];
+        uint32_t first = 0;
+
+        for (uint32_t end = 0; end <= class->size; end++) {
+            if (end < class->size && (!flags || flags[class->members[end]]))
+                continue;
+            class_list_members(inventory, class, first, end - first, &list);
+            first = end + 1;
+        }
+    }
+    return builder_finish(&list, pool);
 }

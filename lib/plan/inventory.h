@@ -7,6 +7,7 @@
 #include "lib/util/errmsg.h"
 
 #include <stdint.h>
+#include <time.h>
 
 struct node_facts {
     const char *name;
@@ -28,10 +29,12 @@ struct memory_rule {
 /* Whom a reservation is for, and what it leaves to others, as of the time of the snapshot. */
 struct reservation_terms {
     const char *users, *groups, *accounts; /* as Slurm lists them: a,b or -a,-b; each may be NULL */
-    bool is_open;                          /* it has begun */
-    bool is_magnetic;                      /* it takes jobs that do not name it */
-    bool any_nodes;                        /* its jobs may use other nodes too */
-    uint64_t longest_job;                  /* seconds that one of its jobs can run; 0 for any */
+    time_t start, end;                     /* of its next turn, or the one that has begun */
+    bool takes_whole_nodes;
+    bool is_open;         /* it has begun */
+    bool is_magnetic;     /* it takes jobs that do not name it */
+    bool any_nodes;       /* its jobs may use other nodes too */
+    uint64_t longest_job; /* seconds that one of its jobs can run; 0 for any */
     bool is_lasting; /* it has no end, or keeps coming back, so waiting does not free its nodes */
     uint64_t longest_gap; /* if so, the most seconds for which others can have them */
 };
@@ -43,6 +46,8 @@ struct partition {
     bool is_reservation; /* no partition, but a reservation's nodes; these come last in a list */
     bool exclusive;      /* every job gets whole nodes */
     bool counts_memory;  /* Slurm hands memory out, as it does CPUs */
+    bool is_preemptable; /* by the jobs of a higher tier, where Slurm preempts by partition */
+    uint32_t tier;       /* the jobs of a higher one come first */
     uint32_t min_nodes, max_nodes, max_cpus_per_node;
     uint64_t max_seconds, default_seconds;
     const char *qos; /* whose limits hold for all of its jobs; NULL if there is none */
@@ -91,6 +96,7 @@ struct inventory {
     const struct node **by_name;
     /* Whoever creates the inventory may fill these in, from its pool, before sharing it. */
     struct accounting accounting;
+    enum { PREEMPTION_NONE, PREEMPTION_BY_PARTITION, PREEMPTION_BY_QOS } preemption;
     uint32_t max_components;          /* that the scheduler starts as one job; 0 for any number */
     const char *max_components_cause; /* the setting, such as bf_max_job_user=2 */
     struct pool pool;
@@ -114,10 +120,15 @@ bool class_is_in(const struct inventory *inventory, const struct node_class *cla
 uint32_t class_usable_cpus(const struct node_class *class, const struct partition *partition);
 uint32_t class_usable_slots(const struct node_class *class, const struct partition *partition);
 uint64_t class_usable_memory(const struct node_class *class, const struct partition *partition);
+/* The CPUs that Slurm hands out for some slots on a node that is shared, and so counts memory for.
+ */
+uint64_t class_charged_cpus(const struct node_class *class, uint64_t slots);
 
 bool class_has_feature(const struct node_class *class, uint32_t feature);
 /* Adds count members of a class, from position first on, to a Slurm host list. */
 void class_list_members(const struct inventory *inventory, const struct node_class *class,
                         uint32_t first, uint32_t count, struct builder *list);
+/* A host list of the nodes that have a flag, or with NULL of all. NULL if memory runs out. */
+char *inventory_list_nodes(struct pool *pool, const struct inventory *inventory, const bool *flags);
 
 #endif

@@ -1,6 +1,6 @@
 #include "lib/slurm/accounts.h"
 
-#include "lib/slurm/compat.h"
+#include "lib/slurm/compat_jobs.h"
 #include "lib/slurm/error.h"
 #include "lib/util/text.h"
 
@@ -94,6 +94,24 @@ static struct limits take_limits(struct reader *reader)
     return (struct limits){copy, count};
 }
 
+static const bool *read_victims(struct reader *reader, const slurmdb_qos_rec_t *record)
+{
+    bitstr_t *ids = record->preempt_bitstr;
+    bool *victims;
+
+    if (!ids || !slurm_bit_set_count(ids))
+        return NULL;
+    victims = pool_array(reader->pool, reader->qos_count, sizeof *victims);
+    if (!victims)
+        reader->failed = true;
+    for (size_t i = 0; victims && i < reader->qos_count; i++) {
+        uint32_t id = reader->qos[i]->id;
+
+        victims[i] = id < slurm_bit_size(ids) && slurm_bit_test(ids, id);
+    }
+    return victims;
+}
+
 static struct qos read_qos(struct reader *reader, const slurmdb_qos_rec_t *record)
 {
     size_t count = record->usage ? record->usage->tres_cnt : 0;
@@ -123,6 +141,8 @@ static struct qos read_qos(struct reader *reader, const slurmdb_qos_rec_t *recor
         .passes_min_nodes = record->flags & QOS_FLAG_PART_MIN_NODE,
         .overrides_partition_qos = record->flags & QOS_FLAG_OVER_PART_QOS,
         .denies_on_limit = record->flags & QOS_FLAG_DENY_LIMIT,
+        .is_preemptable = record->preempt_mode != PREEMPT_MODE_COND_OFF,
+        .preempts = read_victims(reader, record),
         .limit_factor = has_factor ? record->limit_factor : 0,
     };
 }

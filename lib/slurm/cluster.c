@@ -152,6 +152,8 @@ static int partition_facts(struct replies *replies, const partition_info_t *info
         .is_default = info->flags & PART_FLAG_DEFAULT,
         .exclusive = info->max_share == 0 || text_equal(config->select_type, "select/linear"),
         .counts_memory = config->select_type_param & CR_MEMORY,
+        .is_preemptable = info->preempt_mode != PREEMPT_MODE_OFF,
+        .tier = info->priority_tier,
         .min_nodes = limit_of(info->min_nodes),
         .max_nodes = limit_of(info->max_nodes),
         .max_cpus_per_node = limit_of(info->max_cpus_per_node),
@@ -274,6 +276,10 @@ static struct inventory *create(struct replies *replies, bool with_limits, struc
         return NULL;
     }
     inventory = inventory_create(&facts, err);
+    if (inventory && text_equal(replies->config->preempt_type, "preempt/partition_prio"))
+        inventory->preemption = PREEMPTION_BY_PARTITION;
+    if (inventory && text_equal(replies->config->preempt_type, "preempt/qos"))
+        inventory->preemption = PREEMPTION_BY_QOS;
     if (inventory && with_limits && add_limits(replies->config, inventory, err) < 0) {
         inventory_destroy(inventory);
         return NULL;

@@ -34,6 +34,19 @@ struct job_resources_start {
     uint32_t *run_nodes;
 };
 
+/* The CPUs that a job has on its node at a position; their mean where Slurm does not tell. */
+static inline uint32_t compat_job_cpus_on(const slurm_job_info_t *job, size_t position)
+{
+    const struct job_resources_start *given = (const void *)job->job_resrcs;
+
+    for (uint32_t run = 0; given && run < given->run_count; run++) {
+        if (position < given->run_nodes[run])
+            return given->run_cpus[run];
+        position -= given->run_nodes[run];
+    }
+    return job->num_nodes ? job->num_cpus / job->num_nodes : 0;
+}
+
 /* Writes the numbers of the job's cores on one of its nodes, such as 0-1,4, if Slurm tells. */
 static inline void compat_job_cores(const slurm_job_info_t *job, int node, char *text, size_t size)
 {

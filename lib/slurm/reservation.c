@@ -70,6 +70,9 @@ struct reservation_terms reservation_terms_of(const reserve_info_t *info, uint16
         .users = unless_empty(info->users),
         .groups = unless_empty(info->groups),
         .accounts = unless_empty(info->accounts),
+        .start = info->start_time,
+        .end = info->end_time,
+        .takes_whole_nodes = info->node_cnt && !info->core_spec_cnt,
         .is_open = until_start == 0,
         .is_magnetic = info->flags & RESERVE_FLAG_MAGNETIC,
         .any_nodes =
