@@ -57,10 +57,15 @@ int file_lock(const char *folder, struct errmsg *err)
 static int write_new(int fd, const char *path, const char *text)
 {
     struct stat old;
+    int result;
 
-    if ((stat(path, &old) == 0 ? copy_owner(fd, &old, old.st_mode & 0777) : fchmod(fd, 0644)) < 0)
+    if (stat(path, &old) == 0)
+        result = copy_owner(fd, &old, old.st_mode & 0777);
+    else
+        result = fchmod(fd, 0644);
+    if (result < 0 || dprintf(fd, "%s", text) < 0)
         return -1;
-    return dprintf(fd, "%s", text) < 0 ? -1 : fsync(fd);
+    return fsync(fd);
 }
 
 int file_replace(const char *folder, const char *text, struct errmsg *err)

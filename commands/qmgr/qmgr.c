@@ -1,5 +1,6 @@
 /* qmgr: creates, changes and shows queues, as Torque's command of that name does. */
 #include "commands/common/command.h"
+#include "commands/jobs/status.h"
 #include "commands/qmgr/file.h"
 #include "commands/qmgr/show.h"
 #include "lib/request/jobid.h"
@@ -21,6 +22,7 @@ static const char usage[] =
     "  delete queue NAME\n"
     "  list   queue [NAME] | server\n"
     "  print  queue [NAME] | server                         as commands to read back\n"
+    "  list   node [NAME]                                   also print\n"
     "\n"
     "  -a  stop at an error, as is always done\n"
     "  -e  echo the commands\n"
@@ -74,40 +76,42 @@ static bool exists_elsewhere(const char *name)
     return inventory() && inventory_partition(inventory(), name);
 }
 
+/* Whether nodespec.lua loads by itself. If not, says so. */
+static bool check_lua_alone(void)
+{
+    struct errmsg fault;
+    struct policy *policy = policy_create(&(struct policy_source){.lua = batch.source.lua}, &fault);
+    bool loads = policy != NULL;
+
+    policy_destroy(policy);
+    if (!loads)
+        warn(command_printf("%s; until that is mended, the controller takes up no change",
+                            fault.text));
+    return loads;
+}
+
 /* The policy as the store now gives it. A Lua file that is broken anyway must not stop qmgr. */
 static struct policy *current_policy(struct errmsg *err)
 {
     struct policy_source source = batch.source;
     struct policy *policy;
-    struct errmsg lua_fault;
 
     source.queues = command_need(store_format(&batch.store));
     policy = policy_create(&source, err);
     if (policy || !source.lua)
         return policy;
-    policy = policy_create(&(struct policy_source){.lua = source.lua}, &lua_fault);
-    if (policy) {
-        policy_destroy(policy);
-        return NULL;
-    }
-    warn(command_printf("%s; until that is mended, the controller takes up no change",
-                        lua_fault.text));
-    source.lua = batch.source.lua = NULL;
+    if (check_lua_alone())
+        return NULL; /* so the fault is in the commands */
+    batch.source.lua = NULL;
+    source.lua = NULL;
     return policy_create(&source, err);
 }
 
-static int run_command(const struct qmgr_command *command, struct errmsg *err)
+static int show(const struct qmgr_command *command, struct errmsg *err)
 {
-    struct policy *policy;
+    struct policy *policy = current_policy(err);
     int result;
 
-    if (command->verb <= QMGR_UNSET)
-        return qmgr_edit(&batch.editor, command, err);
-    if (command->verb == QMGR_HELP)
-        builder_printf(&batch.output, "%s", usage);
-    if (command->verb > QMGR_PRINT)
-        return 0;
-    policy = current_policy(err);
     if (!policy)
         return -1;
     result =
@@ -116,12 +120,26 @@ static int run_command(const struct qmgr_command *command, struct errmsg *err)
     return result;
 }
 
+static int run_command(const struct qmgr_command *command, struct errmsg *err)
+{
+    if (qmgr_verb_edits(command->verb))
+        return qmgr_edit(&batch.editor, command, err);
+    if (command->verb == QMGR_LIST || command->verb == QMGR_PRINT)
+        return show(command, err);
+    if (command->verb == QMGR_HELP)
+        builder_printf(&batch.output, "%s", usage);
+    return 0;
+}
+
 static int commit(struct errmsg *err)
 {
     struct policy *policy;
     struct errmsg refusal;
 
-    if (qmgr_finish(&batch.editor, err) < 0 || !(policy = current_policy(err)))
+    if (qmgr_finish(&batch.editor, err) < 0)
+        return -1;
+    policy = current_policy(err);
+    if (!policy)
         return -1;
     show_overridden(&(struct view){&batch.store, policy, inventory}, &batch.editor.notices);
     policy_destroy(policy);
@@ -135,11 +153,20 @@ static int commit(struct errmsg *err)
     return 0;
 }
 
-static bool has_verb(const struct qmgr_command *command, enum qmgr_verb first, enum qmgr_verb last)
+static bool has_edits(const struct qmgr_command *command)
 {
-    while (command && (command->verb < first || command->verb > last))
-        command = command->next;
-    return command;
+    for (; command; command = command->next)
+        if (qmgr_verb_edits(command->verb))
+            return true;
+    return false;
+}
+
+static bool has_quit(const struct qmgr_command *command)
+{
+    for (; command; command = command->next)
+        if (command->verb == QMGR_QUIT)
+            return true;
+    return false;
 }
 
 /* *line is left at the command that failed, or 0. */
@@ -155,32 +182,52 @@ static int run_commands(const struct qmgr_command *commands, unsigned *line, str
             return -1;
     }
     *line = 0;
-    return has_verb(commands, QMGR_CREATE, QMGR_UNSET) ? commit(err) : 0;
+    return has_edits(commands) ? commit(err) : 0;
+}
+
+/* The lock lasts from reading the file to replacing it, so that no other writer's change is lost.
+ */
+static int run_under_lock(const struct qmgr_command *commands, unsigned *line, struct errmsg *err)
+{
+    int lock, result;
+
+    *line = 0;
+    if (!has_edits(commands) || batch.dry_run)
+        return run_commands(commands, line, err);
+    lock = file_lock(batch.folder, err);
+    if (lock < 0)
+        return -1;
+    result = run_commands(commands, line, err);
+    close(lock);
+    return result;
+}
+
+static void echo(const char *text)
+{
+    size_t length = strlen(text);
+
+    fputs(text, stdout);
+    if (length == 0 || text[length - 1] != '\n')
+        putchar('\n');
 }
 
 /* Returns the exit status. */
 static int run_text(const char *text, bool is_dump, bool *quit)
 {
     struct qmgr_command *commands;
+    const char *output;
     struct errmsg err;
     unsigned line = 0;
-    int result = qmgr_parse(&command_pool, text, &commands, &line, &err), lock = -1;
-    bool changes = has_verb(commands, QMGR_CREATE, QMGR_UNSET);
-    const char *output;
+    int result;
 
     if (batch.echo)
-        printf("%s%s", text, *text && text[strlen(text) - 1] == '\n' ? "" : "\n");
+        echo(text);
     batch.store = (struct store){.pool = &command_pool};
     batch.editor = (struct qmgr_editor){&batch.store, is_dump, exists_elsewhere, {0}};
-    *quit = has_verb(commands, QMGR_QUIT, QMGR_QUIT);
-    if (result == 0 && changes && !batch.dry_run) {
-        line = 0;
-        result = lock = file_lock(batch.folder, &err);
-    }
-    if (result >= 0)
-        result = run_commands(commands, &line, &err);
-    if (lock >= 0)
-        close(lock);
+    result = qmgr_parse(&command_pool, text, &commands, &line, &err);
+    *quit = has_quit(commands);
+    if (result == 0)
+        result = run_under_lock(commands, &line, &err);
     output = command_need(builder_finish(&batch.output, &command_pool));
     if (result == 0) {
         fputs(output, stdout);
@@ -189,7 +236,7 @@ static int run_text(const char *text, bool is_dump, bool *quit)
     if (is_dump && line)
         errmsg_prefix(&err, "line %u", line);
     warn(err.text);
-    if (is_dump && changes)
+    if (is_dump && has_edits(commands))
         warn("nothing was changed");
     return err.status;
 }
@@ -200,9 +247,12 @@ static int converse(void)
     size_t size = 0;
     bool quit = false;
 
-    while (!quit && fputs("Qmgr: ", stdout) >= 0 && fflush(stdout) == 0 &&
-           getline(&line, &size, stdin) >= 0)
+    while (!quit) {
+        fputs("Qmgr: ", stdout);
+        if (fflush(stdout) != 0 || getline(&line, &size, stdin) < 0)
+            break;
         run_text(line, false, &quit);
+    }
     free(line);
     return 0;
 }
@@ -240,7 +290,7 @@ int main(int argc, char **argv)
         batch.quiet |= letter == 'z';
     }
     text = command_need(builder_finish(&given, &command_pool));
-    cluster_connect();
+    status_connect();
     batch.folder = command_need(cluster_config_folder(&command_pool));
     for (int i = optind; i < argc; i++)
         check_server(argv[i]);

@@ -1,6 +1,8 @@
 #include "commands/qmgr/show.h"
 
 #include "commands/common/command.h"
+#include "commands/jobs/node_choice.h"
+#include "commands/jobs/status.h"
 #include "lib/policy/listed.h"
 #include "lib/slurm/cluster.h"
 #include "lib/util/text.h"
@@ -15,10 +17,9 @@ static bool is_wanted(const struct qmgr_change *filter, const char *name)
     return !filter;
 }
 
-static void list_section(const struct section *section, const char *title,
-                         const struct qmgr_change *filter, struct builder *out)
+static void list_entries(const struct section *section, const struct qmgr_change *filter,
+                         struct builder *out)
 {
-    builder_printf(out, "%s %s\n", section->name ? "Queue" : "Server", title);
     for (const struct store_entry *entry = section->entries; entry; entry = entry->next) {
         if (!is_wanted(filter, entry->name))
             continue;
@@ -37,23 +38,35 @@ static const char *quote_for(const char *text)
     return strchr(text, '"') ? "'" : "\"";
 }
 
-static void print_section(const struct section *section, const struct qmgr_change *filter,
-                          struct builder *out)
+/* object is as in "queue batch". A list is set one item at a time. */
+static void print_entries(const struct section *section, const char *object,
+                          const struct qmgr_change *filter, struct builder *out)
 {
-    const char *object = section->name ? command_printf("queue %s", section->name) : "server";
-
-    if (section->name)
-        builder_printf(out, "#\n# Create and define %s\n#\ncreate %s\n", object, object);
-    else
-        builder_printf(out, "#\n# Set server attributes.\n#\n");
     for (const struct store_entry *entry = section->entries; entry; entry = entry->next) {
-        for (size_t i = 0; is_wanted(filter, entry->name) && i < entry->values.count; i++) {
+        if (!is_wanted(filter, entry->name))
+            continue;
+        for (size_t i = 0; i < entry->values.count; i++) {
             const char *text = entry->values.item[i], *quote = quote_for(text);
 
             builder_printf(out, "set %s %s %s %s%s%s\n", object, entry->name, i ? "+=" : "=", quote,
                            text, quote);
         }
     }
+}
+
+/* Shows a queue or a node. kind is "queue", and title is "Queue". */
+static void show_object(const struct qmgr_command *command, const char *kind, const char *title,
+                        const struct section *section, struct builder *out)
+{
+    const char *object = command_printf("%s %s", kind, section->name);
+
+    if (command->verb == QMGR_LIST) {
+        builder_printf(out, "%s %s\n", title, section->name);
+        list_entries(section, command->changes, out);
+        return;
+    }
+    builder_printf(out, "#\n# Create and define %s\n#\ncreate %s\n", object, object);
+    print_entries(section, object, command->changes, out);
 }
 
 static bool is_partition(const struct view *view, const char *name)
@@ -72,10 +85,7 @@ static int show_queue(const struct view *view, const struct qmgr_command *comman
         return qmgr_unknown_queue(view->store, name, err);
     if (listed_settings(view->policy, name, &command_pool, &listed, err) < 0)
         return -1;
-    if (command->verb == QMGR_LIST)
-        list_section(&listed, name, command->changes, out);
-    else
-        print_section(&listed, command->changes, out);
+    show_object(command, "queue", "Queue", &listed, out);
     return 0;
 }
 
@@ -112,12 +122,65 @@ static int show_server(const struct view *view, const struct qmgr_command *comma
     if (filter && text_equal(filter->name, name))
         filter = filter->next;
     if (command->verb == QMGR_LIST) {
-        list_section(&listed, name, filter, out);
+        builder_printf(out, "Server %s\n", name);
+        list_entries(&listed, filter, out);
         return 0;
     }
     if (!filter && show_queues(view, &(struct qmgr_command){.verb = QMGR_PRINT}, out, err) < 0)
         return -1;
-    print_section(&listed, filter, out);
+    builder_printf(out, "#\n# Set server attributes.\n#\n");
+    print_entries(&listed, "server", filter, out);
+    return 0;
+}
+
+/* A dump holds what an administrator sets, and not what the node is doing. */
+static bool is_set_by_hand(const char *name)
+{
+    static const char *const names[] = {"np", "properties", "ntype", "note", "gpus"};
+
+    for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static int show_node(const struct node_table *table, const node_info_t *node,
+                     const struct qmgr_command *command, struct builder *out, struct errmsg *err)
+{
+    struct store holder = {.pool = &command_pool};
+    struct section section = {.name = node->name};
+    struct report report;
+
+    if (node_report(table, node, &command_pool, &report, err) < 0)
+        return -1;
+    for (size_t i = 0; i < report.count; i++) {
+        const struct field *field = &report.fields[i];
+        struct words values = {0};
+
+        if (command->verb == QMGR_PRINT && !is_set_by_hand(field->name))
+            continue;
+        command_add(&values, field->value);
+        if (!section_put(&holder, &section, field->name, values, err))
+            return -1;
+    }
+    show_object(command, "node", "Node", &section, out);
+    return 0;
+}
+
+static int show_nodes(const struct qmgr_command *command, struct builder *out, struct errmsg *err)
+{
+    static struct node_choice choice;
+
+    node_choice_load(&choice, (char *const *)command->names.item, command->names.count);
+    if (choice.status)
+        return errmsg_set(err, STATUS_UNKNOWN_NODE, "list node, with no name, shows them all");
+    if (node_table_add_jobs(&choice.table, choice.item, choice.count, &status_reader, err) < 0)
+        return -1;
+    if (command->verb == QMGR_PRINT)
+        builder_printf(out, "#\n# Create nodes and set their properties.\n#\n");
+    for (size_t i = 0; i < choice.count; i++)
+        if (show_node(&choice.table, choice.item[i], command, out, err) < 0)
+            return -1;
     return 0;
 }
 
@@ -128,8 +191,9 @@ int show_command(const struct view *view, const struct qmgr_command *command, st
         return show_server(view, command, out, err);
     if (command->object == QMGR_QUEUE)
         return show_queues(view, command, out, err);
-    return errmsg_set(err, STATUS_FAILED,
-                      "only the server and its queues are kept here; pbsnodes -a shows the nodes");
+    if (command->object == QMGR_NODE)
+        return show_nodes(command, out, err);
+    return errmsg_set(err, STATUS_FAILED, "only the server, queues and nodes can be shown here");
 }
 
 static void note_overridden(const struct policy *policy, const struct section *section,

@@ -21,7 +21,7 @@ They are atomic, one writer at a time, and hold within two seconds. What
 The output of *print server* from Torque or PBS Pro loads as it is. Each setting
 that has no effect here is kept, and named once with its counterpart in Slurm.
 From a file or pipe, an unknown setting, a queue that exists already, and
-commands on nodes, hooks, resources and schedulers are reported and do not fail.
+changes to nodes, hooks, resources and schedulers are reported and do not fail.
 With *-c*, or on a terminal, they are errors.
 
 # OPTIONS
@@ -63,6 +63,10 @@ backslash continues a line.
 
 *print* {*queue* [_name_] | *server*} [_setting_]
 	As commands that *qmgr* reads back. *print server* includes the queues.
+
+{*list* | *print*} *node* [_name_ | *:*_property_] [_attribute_]
+	Slurm's nodes, with the attributes of *pbsnodes*(1). Anyone may list them.
+	They are changed with *pbsnodes* and in slurm.conf.
 
 *help*, *quit*
 

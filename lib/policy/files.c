@@ -76,6 +76,16 @@ static bool look_at(const char *folder, const char *name, struct stat *status)
     return stat(path, status) == 0;
 }
 
+/* A group that may write slurm.conf rules the cluster anyway. */
+static bool is_writable_by_others(const struct stat *file, const struct stat *conf)
+{
+    bool group_writes_conf = (conf->st_mode & S_IWGRP) && conf->st_gid == file->st_gid;
+
+    if (file->st_mode & S_IWOTH)
+        return true;
+    return (file->st_mode & S_IWGRP) && file->st_gid != 0 && !group_writes_conf;
+}
+
 static int check_file(const char *folder, const char *name, uid_t slurm_user, struct errmsg *err)
 {
     struct stat file, parent, conf;
@@ -84,8 +94,7 @@ static int check_file(const char *folder, const char *name, uid_t slurm_user, st
         return 0;
     if (!look_at(folder, "slurm.conf", &conf))
         conf = parent;
-    if (file.st_mode & S_IWOTH || (file.st_mode & S_IWGRP && file.st_gid != 0 &&
-                                   !(conf.st_mode & S_IWGRP && conf.st_gid == file.st_gid)))
+    if (is_writable_by_others(&file, &conf))
         return errmsg_set(err, STATUS_FAILED,
                           "%s: is writable by others, so it is refused; run chmod go-w %.200s/%s",
                           name, folder, name);

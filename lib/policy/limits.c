@@ -9,9 +9,10 @@
 const struct resource *queue_limit(const struct queue *queue, const struct queue *server,
                                    enum resource_id id, bool maximum)
 {
-    const struct resource *own = &(maximum ? &queue->max : &queue->min)->item[id];
+    const struct resources *own = maximum ? &queue->max : &queue->min;
+    const struct resources *servers = maximum ? &server->max : &server->min;
 
-    return own->text ? own : &(maximum ? &server->max : &server->min)->item[id];
+    return own->item[id].text ? &own->item[id] : &servers->item[id];
 }
 
 /* The limit that an amount lies past, or NULL. */
@@ -23,7 +24,9 @@ static const struct resource *broken_limit(const struct queue *queue, const stru
 
     if (min->text && amount < min->amount)
         return min;
-    return max->text && amount > max->amount ? max : NULL;
+    if (max->text && amount > max->amount)
+        return max;
+    return NULL;
 }
 
 bool resource_is_default(const struct resource *resource)
@@ -97,9 +100,12 @@ static void set_total(struct totals *totals, enum resource_id id, uint64_t amoun
         (struct resource){.text = amount ? totals->text[id] : NULL, .amount = amount};
 }
 
+/* A total too large to hold is past every maximum, so it stays at the largest number. */
 static uint64_t add_product(uint64_t sum, uint64_t count, uint64_t each)
 {
-    return count && each > (UINT64_MAX - sum) / count ? UINT64_MAX : sum + count * each;
+    if (count > 0 && each > (UINT64_MAX - sum) / count)
+        return UINT64_MAX;
+    return sum + count * each;
 }
 
 static void add_totals(struct totals *totals, const struct shape *shape)
@@ -136,16 +142,16 @@ static int check_limit(const struct queue *queue, const struct queue *server, en
     static const char *const meaning[RES_COUNT] = {
         [RES_NODECT] = " (nodes in all)", [RES_PROCCT] = " (slots in all)"};
     const struct resource *limit = broken_limit(queue, server, id, asked->amount);
-    const struct resource *max = queue_limit(queue, server, id, true);
+    bool too_much = limit == queue_limit(queue, server, id, true);
 
-    if (limit)
-        return errmsg_set(err, STATUS_EXCEEDS,
-                          "%s%s: %.80s requested, but the %s of queue %s is %.80s; ask for %s, or "
-                          "choose another queue with -q",
-                          resource_name(id), meaning[id] ? meaning[id] : "", asked->text,
-                          limit == max ? "maximum" : "minimum", queue->name, limit->text,
-                          limit == max ? "less" : "more");
-    return 0;
+    if (!limit)
+        return 0;
+    return errmsg_set(err, STATUS_EXCEEDS,
+                      "%s%s: %.80s requested, but the %s of queue %s is %.80s; ask for %s, or "
+                      "choose another queue with -q",
+                      resource_name(id), meaning[id] ? meaning[id] : "", asked->text,
+                      too_much ? "maximum" : "minimum", queue->name, limit->text,
+                      too_much ? "less" : "more");
 }
 
 int queue_check_limits(const struct queue *queue, const struct queue *server,

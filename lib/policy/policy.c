@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 const struct queue *policy_queue_at(const struct policy *policy, size_t index)
 {
@@ -38,9 +39,10 @@ static int load_queues(struct policy *policy, const char *text, struct errmsg *e
     return 0;
 }
 
-enum { ROUTE_ON_PATH = POLICY_MAX_ROUTE + 1 };
+enum { ROUTE_UNKNOWN = 0, ROUTE_ON_PATH = POLICY_MAX_ROUTE + 1 };
 
-/* Finds the longest route from a queue. lengths holds what is known so far, plus one. */
+/* Refuses cycles and overlong routes. lengths has, for each queue, the number of queues on the
+ * longest route from it, or one of the two marks above. depth is how many lead to this one. */
 // NOLINTNEXTLINE(misc-no-recursion): at most POLICY_MAX_ROUTE deep
 static int measure_route(const struct policy *policy, size_t index, unsigned depth,
                          unsigned char *lengths, struct errmsg *err)
@@ -52,11 +54,11 @@ static int measure_route(const struct policy *policy, size_t index, unsigned dep
         return errmsg_set(err, STATUS_FAILED,
                           "queue %s: its routes lead back to it in a cycle; remove one of them",
                           queue->name);
-    if (depth + (lengths[index] ? lengths[index] : 1) > POLICY_MAX_ROUTE)
+    if (depth + MAX(lengths[index], 1) > POLICY_MAX_ROUTE)
         return errmsg_set(err, STATUS_FAILED,
                           "queue %s: is on a route through more than %d queues; shorten it",
                           queue->name, POLICY_MAX_ROUTE);
-    if (lengths[index])
+    if (lengths[index] != ROUTE_UNKNOWN)
         return 0;
     lengths[index] = ROUTE_ON_PATH;
     for (size_t i = 0; queue->routing && i < queue->route.count; i++) {
@@ -96,6 +98,7 @@ static int complete(struct policy *policy, struct errmsg *err)
         if (measure_route(policy, i, 0, lengths, err) < 0)
             return -1;
     }
+    /* Only hooks need Lua from here on. */
     if (policy->hook_count)
         return sandbox_freeze(policy->sandbox, err);
     sandbox_destroy(policy->sandbox);
@@ -109,9 +112,14 @@ static int fill(struct policy *policy, const struct policy_source *source, struc
     if (!policy->file)
         return errmsg_nomem(err);
     policy->sandbox = sandbox_create(err);
-    if (!policy->sandbox || load_queues(policy, source->queues, err) < 0 ||
-        script_run(policy, "shipped profiles", shipped_profiles, err) < 0 ||
-        (source->lua && script_run(policy, policy->file, source->lua, err) < 0))
+    if (!policy->sandbox)
+        return -1;
+    /* Each lies over the one before it. */
+    if (load_queues(policy, source->queues, err) < 0)
+        return -1;
+    if (script_run(policy, "shipped profiles", shipped_profiles, err) < 0)
+        return -1;
+    if (source->lua && script_run(policy, policy->file, source->lua, err) < 0)
         return -1;
     return complete(policy, err);
 }
@@ -234,10 +242,14 @@ int policy_find_queue(const struct policy *policy, const struct inventory *inven
     if (!wanted && !partition)
         return errmsg_set(err, STATUS_NO_DEFAULT_QUEUE,
                           "queue: there is no default queue; name one with -q");
-    defined = policy_queue(policy, wanted ? wanted : partition->name);
+    if (!wanted)
+        wanted = partition->name;
+    defined = policy_queue(policy, wanted);
     if (!defined && !partition) {
         unknown_queue(policy, inventory, wanted, err);
-        return name ? -1 : errmsg_prefix(err, "the server's default_queue");
+        if (!name)
+            errmsg_prefix(err, "the server's default_queue");
+        return -1;
     }
     *queue = defined ? *defined : queue_open(partition->name);
     return 0;

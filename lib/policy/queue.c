@@ -19,8 +19,8 @@ int queue_check_new(const char *name, size_t count, struct errmsg *err)
 const struct partition *queue_partition(const struct queue *queue,
                                         const struct inventory *inventory, struct errmsg *err)
 {
-    const struct partition *partition =
-        inventory_partition(inventory, queue->partition ? queue->partition : queue->name);
+    const char *name = queue->partition ? queue->partition : queue->name;
+    const struct partition *partition = inventory_partition(inventory, name);
 
     if (!partition && !queue->partition)
         partition = inventory_partition(inventory, NULL);
@@ -28,8 +28,7 @@ const struct partition *queue_partition(const struct queue *queue,
         errmsg_format(err, STATUS_UNKNOWN_QUEUE,
                       "queue %s: Slurm has no partition %s%s; an administrator must add it, or "
                       "give the queue another",
-                      queue->name, queue->partition ? queue->partition : queue->name,
-                      queue->partition ? "" : " and no default one");
+                      queue->name, name, queue->partition ? "" : " and no default one");
     return partition;
 }
 
@@ -55,17 +54,25 @@ static bool entry_matches(const char *entry, const char *const *names, size_t co
     return false;
 }
 
+/* An entry that shuts a name out wins over any that lets it in. */
 static bool list_admits(const struct access_list *list, const char *const *names, size_t count)
 {
-    bool admitted = !list->enabled;
+    bool admitted = false;
 
-    for (size_t i = 0; list->enabled && i < list->names.count; i++) {
+    if (!list->enabled)
+        return true;
+    for (size_t i = 0; i < list->names.count; i++) {
         const char *entry = list->names.item[i];
 
-        if (*entry != '-')
-            admitted = admitted || entry_matches(entry + (*entry == '+'), names, count);
-        else if (entry[1] && entry_matches(entry + 1, names, count))
-            return false;
+        if (*entry == '-') {
+            if (entry[1] && entry_matches(entry + 1, names, count))
+                return false;
+            continue;
+        }
+        if (*entry == '+')
+            entry++;
+        if (entry_matches(entry, names, count))
+            admitted = true;
     }
     return admitted;
 }
@@ -76,7 +83,7 @@ static bool lists_admit(const struct queue *queue, const struct submitter *who)
 
     if (!queue->users.enabled && !queue->groups.enabled)
         return true;
-    user = list_admits(&queue->users, &who->user, who->user != NULL);
+    user = list_admits(&queue->users, &who->user, who->user ? 1 : 0);
     group = list_admits(&queue->groups, who->groups.item, who->groups.count);
     if (queue->either_list && queue->users.enabled && queue->groups.enabled)
         return user || group;
@@ -86,13 +93,16 @@ static bool lists_admit(const struct queue *queue, const struct submitter *who)
 static int check_kind(const struct queue *queue, const struct request *request, struct errmsg *err)
 {
     const char *kind = request->submitted_by == BY_INTERACTIVE ? "interactive" : "batch";
-    bool as_array = request->array_size && words_has(&queue->disallowed, "job_array");
+    int status = STATUS_DENIED;
 
-    if (!as_array && !words_has(&queue->disallowed, kind))
+    if (request->array_size && words_has(&queue->disallowed, "job_array")) {
+        kind = "array";
+        status = STATUS_ARRAY_DENIED;
+    } else if (!words_has(&queue->disallowed, kind)) {
         return 0;
-    return errmsg_set(err, as_array ? STATUS_ARRAY_DENIED : STATUS_DENIED,
-                      "queue %s: takes no %s jobs; choose another queue with -q", queue->name,
-                      as_array ? "array" : kind);
+    }
+    return errmsg_set(err, status, "queue %s: takes no %s jobs; choose another queue with -q",
+                      queue->name, kind);
 }
 
 int queue_check_access(const struct queue *queue, const struct queue *server,

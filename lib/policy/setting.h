@@ -27,6 +27,9 @@ struct queue_setting {
     const char *words[2]; /* of a choice: for false and for true */
     size_t implies;       /* the offset of a flag that the Lua key turns on; 0 for none */
     bool negated;         /* of a flag: its member holds the opposite, so it is True until set */
+    /* Stores from before it had an effect may hold any text for it. They must still load, so a bad
+     * stored value counts as not set. */
+    bool stored_unchecked;
     /* For a name, and for each item of a list: refuses it, or leaves it in its usual form. */
     int (*check)(char *item, struct errmsg *err);
     /* What qmgr says of an item that has less effect here than in Torque; NULL if it has all. */

@@ -90,7 +90,8 @@ static const struct queue_setting settings[] = {
     {"place_procs", "place_procs", SCOPE_QUEUE, SETTING_PROCS, AT(rules)},
     {"enabled", "enabled", SCOPE_QUEUE, SETTING_FLAG, AT(enabled)},
     {"started", "started", SCOPE_QUEUE, SETTING_FLAG, AT(started)},
-    {"scheduling", "scheduling", SCOPE_SERVER, SETTING_FLAG, AT(paused), .negated = true},
+    {"scheduling", "scheduling", SCOPE_SERVER, SETTING_FLAG, AT(paused), .negated = true,
+     .stored_unchecked = true},
     {"count_native_jobs", "count_native_jobs", SCOPE_SERVER, SETTING_FLAG, AT(counts_native_jobs)},
 };
 

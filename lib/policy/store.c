@@ -25,10 +25,11 @@ struct section *store_add(struct store *store, const char *name, struct errmsg *
     if (queue_check_new(name, count, err) < 0)
         return NULL;
     *end = pool_array(store->pool, 1, sizeof **end);
-    if (*end)
-        (*end)->name = name;
-    else
+    if (!*end) {
         errmsg_nomem(err);
+        return NULL;
+    }
+    (*end)->name = name;
     return *end;
 }
 
@@ -65,10 +66,11 @@ struct store_entry *section_put(struct store *store, struct section *section, co
     }
     if (!*link)
         *link = pool_array(store->pool, 1, sizeof **link);
-    if (*link)
-        **link = (struct store_entry){.name = name, .values = values, .next = (*link)->next};
-    else
+    if (!*link) {
         errmsg_nomem(err);
+        return NULL;
+    }
+    **link = (struct store_entry){.name = name, .values = values, .next = (*link)->next};
     return *link;
 }
 
@@ -86,7 +88,9 @@ bool entry_is_named(const char *entry_name, const char *name)
 {
     size_t length = strlen(name);
 
-    return strncasecmp(entry_name, name, length) == 0 && strchr(".", entry_name[length]);
+    if (strncasecmp(entry_name, name, length) != 0)
+        return false;
+    return entry_name[length] == '\0' || entry_name[length] == '.';
 }
 
 bool entry_value(const struct store_entry *entry, enum scope scope, struct value *value)
@@ -96,12 +100,17 @@ bool entry_value(const struct store_entry *entry, enum scope scope, struct value
     int id;
 
     *value = (struct value){.setting = setting_find(scope, entry->name), .items = entry->values};
-    if (!value->setting || !setting_has_resources(value->setting))
-        return value->setting;
-    id = dot ? setting_resource(value->setting, dot + 1, &unknown) : -1;
-    if (id >= 0)
-        value->resource = id;
-    return id >= 0;
+    if (!value->setting)
+        return false;
+    if (!setting_has_resources(value->setting))
+        return true;
+    if (!dot)
+        return false;
+    id = setting_resource(value->setting, dot + 1, &unknown);
+    if (id < 0)
+        return false;
+    value->resource = id;
+    return true;
 }
 
 /* Torque sites often have a default ncpus = 1 beside their default nodes, where Torque ignores it.
@@ -129,9 +138,16 @@ int section_apply(const struct section *section, struct queue *queue, struct poo
     for (const struct store_entry *entry = section->entries; entry; entry = entry->next) {
         struct value value;
 
-        if (entry_value(entry, scope, &value) && setting_apply(queue, scope, pool, &value, err) < 0)
-            return errmsg_prefix(err, "%s%s: %s", section->name ? "queue " : "server",
-                                 section->name ? section->name : "", value.setting->name);
+        if (!entry_value(entry, scope, &value))
+            continue;
+        if (setting_apply(queue, scope, pool, &value, err) == 0)
+            continue;
+        if (value.setting->stored_unchecked && err->status == STATUS_BAD_VALUE)
+            continue;
+        errmsg_prefix(err, "%s", value.setting->name);
+        if (section->name)
+            return errmsg_prefix(err, "queue %s", section->name);
+        return errmsg_prefix(err, "server");
     }
     return drop_rival_shapes(queue, err);
 }

@@ -18,7 +18,9 @@ static int add_notice(struct qmgr_editor *editor, const char *text, struct errms
         text = "more settings have no effect; qmgr -c 'print server' shows all that is kept";
     if (editor->notices.count > MAX_NOTICES || words_has(&editor->notices, text))
         return 0;
-    return words_add(&editor->notices, pool, pool_strdup(pool, text)) < 0 ? errmsg_nomem(err) : 0;
+    if (words_add(&editor->notices, pool, pool_strdup(pool, text)) < 0)
+        return errmsg_nomem(err);
+    return 0;
 }
 
 /* What a dump may hold and one command may not: err is the fault. */
@@ -27,21 +29,29 @@ static int tolerate(struct qmgr_editor *editor, struct errmsg *err)
     return editor->lenient ? add_notice(editor, err->text, err) : -1;
 }
 
-static int change_item(struct pool *pool, struct words *list, char sign, const char *item,
-                       struct errmsg *err)
+static int remove_item(struct words *list, const char *item, struct errmsg *err)
 {
     size_t at = words_find(list, item);
 
-    if (sign == '-' && at == list->count)
+    if (at == list->count)
         return errmsg_set(err, STATUS_BAD_VALUE, "\"%.80s\" is not in the list", item);
+    /* The NULL that ends the list moves too. */
+    memmove(list->item + at, list->item + at + 1, (list->count - at) * sizeof *list->item);
+    list->count--;
+    return 0;
+}
+
+static int change_item(struct pool *pool, struct words *list, char sign, const char *item,
+                       struct errmsg *err)
+{
     if (sign == '-')
-        memmove(list->item + at, list->item + at + 1, (list->count-- - at) * sizeof *list->item);
-    else if (at == MAX_LIST)
+        return remove_item(list, item, err);
+    if (words_has(list, item))
+        return 0;
+    if (list->count == MAX_LIST)
         return errmsg_set(err, STATUS_BAD_VALUE, "the list is over the limit of %d names",
                           MAX_LIST);
-    else if (at == list->count && words_add(list, pool, item) < 0)
-        return errmsg_nomem(err);
-    return 0;
+    return words_add(list, pool, item) < 0 ? errmsg_nomem(err) : 0;
 }
 
 static int change_list(struct pool *pool, struct words *list, const struct qmgr_change *change,
@@ -57,43 +67,55 @@ static int change_list(struct pool *pool, struct words *list, const struct qmgr_
     return 0;
 }
 
+static int no_amount(struct errmsg *err)
+{
+    return errmsg_set(err, STATUS_BAD_VALUE, "+= and -= need a list or an amount; use =");
+}
+
 /* Reads a count, or for a resource that is one a time or a size. */
 static int read_amount(struct pool *pool, const struct value *value, const char *text,
                        struct resource *amount, struct errmsg *err)
 {
     struct resources set = {0};
 
-    if (!value->setting || !setting_has_resources(value->setting)) {
+    if (!value->setting || value->setting->kind == SETTING_NUMBER) {
         amount->text = text;
-        if ((!value->setting || value->setting->kind == SETTING_NUMBER) &&
-            text_number(text, &amount->amount))
-            return 0;
-    } else if (resource_is(value->resource, RESOURCE_ORDERED)) {
-        if (resources_set(&set, pool, value->resource, text, (struct origin){0}, err) < 0)
-            return -1;
-        *amount = set.item[value->resource];
-        if (value->resource != RES_NODES || text_only(amount->text, TEXT_DIGITS))
-            return 0;
+        return text_number(text, &amount->amount) ? 0 : no_amount(err);
     }
-    return errmsg_set(err, STATUS_BAD_VALUE, "+= and -= need a list or an amount; use =");
+    if (!setting_has_resources(value->setting) || !resource_is(value->resource, RESOURCE_ORDERED))
+        return no_amount(err);
+    if (resources_set(&set, pool, value->resource, text, (struct origin){0}, err) < 0)
+        return -1;
+    *amount = set.item[value->resource];
+    /* A nodespec has a count of nodes, but a sum would lose the rest of it. */
+    if (value->resource == RES_NODES && !text_only(amount->text, TEXT_DIGITS))
+        return no_amount(err);
+    return 0;
 }
 
+/* The result of += or -=. On failure returns NULL and fills err. */
 static const char *change_amount(struct pool *pool, const struct value *value,
                                  const struct qmgr_change *change, struct errmsg *err)
 {
     struct resource old = {0}, step;
     char text[UNITS_TEXT_SIZE];
     const char *result;
+    bool overflows;
     uint64_t sum;
 
-    if (read_amount(pool, value, change->text, &step, err) < 0 ||
-        (value->items.count && read_amount(pool, value, value->items.item[0], &old, err) < 0))
+    if (read_amount(pool, value, change->text, &step, err) < 0)
         return NULL;
-    if (change->sign == '+' ? __builtin_add_overflow(old.amount, step.amount, &sum)
-                            : __builtin_sub_overflow(old.amount, step.amount, &sum)) {
+    if (value->items.count && read_amount(pool, value, value->items.item[0], &old, err) < 0)
+        return NULL;
+    if (change->sign == '+')
+        overflows = __builtin_add_overflow(old.amount, step.amount, &sum);
+    else
+        overflows = __builtin_sub_overflow(old.amount, step.amount, &sum);
+    if (overflows) {
         errmsg_set(err, STATUS_BAD_VALUE, "the result is out of range; use =");
         return NULL;
     }
+    /* Only a size has a unit. */
     if (strpbrk(step.text, TEXT_LETTERS))
         result = pool_strdup(pool, size_format(sum, text));
     else
@@ -103,21 +125,29 @@ static const char *change_amount(struct pool *pool, const struct value *value,
     return result;
 }
 
+static bool is_one_number(const struct words *items)
+{
+    return items->count == 1 && text_only(items->item[0], TEXT_DIGITS);
+}
+
 /* Turns the old items of a value into the new. A value that is not ours is a list unless it is a
  * number, and its items are kept as they were written. */
 static int change_value(struct pool *pool, struct value *value, const struct qmgr_change *change,
                         struct errmsg *err)
 {
     const char *text = change->text;
+    bool is_sum;
 
     if (change->sign == '=')
         value->items = (struct words){0};
     if (value->setting && value->setting->kind == SETTING_LIST)
         return change_list(pool, &value->items, change, err);
-    if (!value->setting && (value->items.count != 1 || !text_only(text, TEXT_DIGITS) ||
-                            !text_only(value->items.item[0], TEXT_DIGITS)))
+    is_sum = is_one_number(&value->items) && text_only(text, TEXT_DIGITS);
+    if (!value->setting && !is_sum)
         return change_item(pool, &value->items, change->sign, text, err);
-    if (change->sign != '=' && !(text = change_amount(pool, value, change, err)))
+    if (change->sign != '=')
+        text = change_amount(pool, value, change, err);
+    if (!text)
         return -1;
     value->items = (struct words){0};
     return words_add(&value->items, pool, text) < 0 ? errmsg_nomem(err) : 0;
@@ -145,32 +175,47 @@ static int check_value(enum scope scope, struct pool *pool, struct value *value,
     return setting_apply(&trial, scope, pool, &added, err);
 }
 
+/* value->setting is NULL for a setting that is only kept. */
+static int apply_change(enum scope scope, struct pool *pool, struct value *value,
+                        const struct qmgr_change *change, struct errmsg *err)
+{
+    if (check_printable(change->text, err) < 0)
+        return -1;
+    if (change_value(pool, value, change, err) < 0)
+        return -1;
+    return value->setting ? check_value(scope, pool, value, change, err) : 0;
+}
+
 static int set_one(struct qmgr_editor *editor, struct section *section,
                    const struct qmgr_change *change, struct errmsg *err)
 {
     struct pool *pool = editor->store->pool;
-    struct store_entry *entry = section_find(section, change->name), blank = {.name = change->name};
+    struct store_entry *entry = section_find(section, change->name);
+    struct store_entry blank = {.name = change->name};
     enum scope scope = section_scope(section);
     const char *name = change->name;
     struct value value;
 
     if (!editor->lenient && !entry && counterpart_check_name(scope, name, err) < 0)
         return -1;
-    if (!entry_value(entry ? entry : &blank, scope, &value))
+    /* A setting of ours is stored in its usual spelling. */
+    if (entry_value(entry ? entry : &blank, scope, &value))
+        name = value_name(pool, &value);
+    else
         value.setting = NULL;
-    else if (!(name = value_name(pool, &value)))
+    if (!name)
         return errmsg_nomem(err);
-    if (check_printable(change->text, err) < 0 || change_value(pool, &value, change, err) < 0 ||
-        (value.setting && check_value(scope, pool, &value, change, err) < 0))
+    if (apply_change(scope, pool, &value, change, err) < 0)
         return errmsg_prefix(err, "%s", value.setting ? value.setting->name : name);
     if (!value.items.count) {
         section_remove(section, name);
         return 0;
     }
     entry = section_put(editor->store, section, name, value.items, err);
-    if (entry)
-        entry->fresh = true;
-    return entry ? 0 : -1;
+    if (!entry)
+        return -1;
+    entry->fresh = true;
+    return 0;
 }
 
 /* "unset queue q resources_max" takes all of those. */
@@ -192,10 +237,16 @@ static int unset_one(struct section *section, const char *name, struct errmsg *e
 static int change_section(struct qmgr_editor *editor, struct section *section,
                           const struct qmgr_change *change, struct errmsg *err)
 {
-    for (; change; change = change->next)
-        if ((change->sign ? set_one(editor, section, change, err)
-                          : unset_one(section, change->name, err)) < 0)
+    for (; change; change = change->next) {
+        int result;
+
+        if (change->sign)
+            result = set_one(editor, section, change, err);
+        else
+            result = unset_one(section, change->name, err);
+        if (result < 0)
             return -1;
+    }
     return 0;
 }
 
@@ -266,12 +317,13 @@ static int edit_queue(struct qmgr_editor *editor, const struct qmgr_command *com
         errmsg_set(err, STATUS_FAILED, "queue %s: already exists; its settings stay", name);
         if (tolerate(editor, err) < 0)
             return -1;
+    } else if (command->verb == QMGR_CREATE) {
+        section = store_add(editor->store, name, err);
     } else if (!section) {
-        section = command->verb == QMGR_CREATE ? store_add(editor->store, name, err)
-                                               : adopt(editor, name, err);
-        if (!section)
-            return -1;
+        section = adopt(editor, name, err);
     }
+    if (!section)
+        return -1;
     if (change_section(editor, section, command->changes, err) < 0)
         return errmsg_prefix(err, "queue %s", name);
     return 0;
@@ -290,7 +342,8 @@ int qmgr_edit(struct qmgr_editor *editor, const struct qmgr_command *command, st
         errmsg_set(err, STATUS_FAILED, "%s", foreign[command->object]);
         return tolerate(editor, err);
     }
-    if (command->object == QMGR_SERVER && command->verb < QMGR_SET)
+    if (command->object == QMGR_SERVER &&
+        (command->verb == QMGR_CREATE || command->verb == QMGR_DELETE))
         return errmsg_set(err, STATUS_USAGE, "server: there is always one; use set or unset");
     if (command->object == QMGR_SERVER)
         return change_section(editor, &editor->store->server, command->changes, err);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #define NAME_CHARACTERS TEXT_LETTERS TEXT_DIGITS "_-."
 #define LINE_ENDS "\r\n"
@@ -32,24 +33,30 @@ struct reader {
 
 static size_t line_end_length(const char *at)
 {
-    return at[0] == '\r' && at[1] == '\n' ? 2 : *at && strchr(LINE_ENDS, *at);
+    if (at[0] == '\r' && at[1] == '\n')
+        return 2;
+    return at[0] == '\r' || at[0] == '\n' ? 1 : 0;
 }
 
 /* The length of a backslash that continues the line, with the line's end; otherwise 0. */
 static size_t continuation_length(const char *at)
 {
-    size_t blanks = *at == '\\' ? 1 + strspn(at + 1, TEXT_BLANKS) : 0;
+    size_t before_end, end;
 
-    return blanks && line_end_length(at + blanks) ? blanks + line_end_length(at + blanks) : 0;
+    if (*at != '\\')
+        return 0;
+    before_end = 1 + strspn(at + 1, TEXT_BLANKS);
+    end = line_end_length(at + before_end);
+    return end ? before_end + end : 0;
 }
 
 static void skip_blanks(struct reader *reader)
 {
-    for (;; reader->line++) {
-        reader->at += strspn(reader->at, TEXT_BLANKS);
-        if (!continuation_length(reader->at))
-            return;
+    reader->at += strspn(reader->at, TEXT_BLANKS);
+    while (continuation_length(reader->at)) {
         reader->at += continuation_length(reader->at);
+        reader->at += strspn(reader->at, TEXT_BLANKS);
+        reader->line++;
     }
 }
 
@@ -60,10 +67,11 @@ static void skip_line(struct reader *reader)
     reader->line++;
 }
 
+/* Whether the command ends here. strchr() also finds the NUL that ends the text. */
 static bool at_end(struct reader *reader)
 {
     skip_blanks(reader);
-    return strchr(";#" LINE_ENDS, *reader->at);
+    return strchr(";#" LINE_ENDS, *reader->at) != NULL;
 }
 
 static bool take_comma(struct reader *reader)
@@ -80,45 +88,59 @@ static int expected(const struct reader *reader, const char *what)
 {
     int length = (int)strcspn(reader->at, LINE_ENDS);
 
+    if (length == 0)
+        return errmsg_set(reader->err, STATUS_USAGE,
+                          "Syntax error: expected %s at the end of the line; see qmgr --help",
+                          what);
     return errmsg_set(reader->err, STATUS_USAGE,
-                      "Syntax error: expected %s %s%.*s%s; see qmgr --help", what,
-                      length ? "at \"" : "at the end of the line", length < 60 ? length : 60,
-                      reader->at, length ? "\"" : "");
+                      "Syntax error: expected %s at \"%.*s\"; see qmgr --help", what,
+                      MIN(length, 60), reader->at);
 }
 
+/* Returns the word's meaning, or -1. */
 static int read_keyword(struct reader *reader, const struct keyword *keyword, const char *what)
 {
     size_t length;
 
     skip_blanks(reader);
     length = strcspn(reader->at, TEXT_BLANKS LINE_ENDS ";\\");
-    while (keyword->word && (!length || strncasecmp(reader->at, keyword->word, length) != 0))
-        keyword++;
-    if (!keyword->word)
-        return expected(reader, what);
-    reader->at += length;
-    return keyword->meaning;
+    for (; length > 0 && keyword->word; keyword++) {
+        if (strncasecmp(reader->at, keyword->word, length) == 0) {
+            reader->at += length;
+            return keyword->meaning;
+        }
+    }
+    return expected(reader, what);
 }
 
 static size_t name_length(const char *at)
 {
     size_t length = strspn(at, NAME_CHARACTERS);
 
-    return length - (length && at[length - 1] == '-' && at[length] == '=');
+    /* In "name-=value", the '-' belongs to the sign. */
+    if (length > 0 && text_after(at + length - 1, "-="))
+        return length - 1;
+    return length;
 }
 
 static size_t sign_length(const char *at)
 {
-    return *at == '=' ? 1 : 2 * ((*at == '+' || *at == '-') && at[1] == '=');
+    if (text_after(at, "+=") || text_after(at, "-="))
+        return 2;
+    return *at == '=' ? 1 : 0;
 }
 
 static bool starts_assignment(const char *at)
 {
     size_t length = name_length(at);
 
-    return length && sign_length(at + length + strspn(at + length, TEXT_BLANKS));
+    if (length == 0)
+        return false;
+    at += length;
+    return sign_length(at + strspn(at, TEXT_BLANKS)) > 0;
 }
 
+/* A name may end in @server, and "@server" alone stands for all. */
 static int read_names(struct reader *reader, struct words *names)
 {
     do {
@@ -148,71 +170,98 @@ static int read_quoted(struct reader *reader, struct builder *text)
 }
 
 /* A '#' within a word is part of it, as in nodes = 2#fast. */
+static size_t word_length(const char *at)
+{
+    size_t length = 1;
+
+    while (!strchr(TEXT_BLANKS LINE_ENDS ",;", at[length]) && !continuation_length(at + length))
+        length++;
+    return length;
+}
+
+/* Reads words up to a comma, and joins them with one blank. */
 static int read_bare(struct reader *reader, struct builder *text)
 {
-    const char *last = NULL;
+    char last = '\0';
 
     while (!at_end(reader) && *reader->at != ',') {
-        size_t length = 1;
+        size_t length = word_length(reader->at);
+        /* In "nodes = 2: ppn=4", the second word is no new setting. */
+        bool continues_nodespec = last == ':' || last == '+';
 
-        while (!strchr(TEXT_BLANKS LINE_ENDS ",;", reader->at[length]) &&
-               !continuation_length(reader->at + length))
-            length++;
-        if (last && !strchr(":+", *last) && starts_assignment(reader->at))
+        if (last && !continues_nodespec && starts_assignment(reader->at))
             return expected(reader, "a comma between two settings");
-        builder_add(text, " ", last != NULL);
+        if (last)
+            builder_add(text, " ", 1);
         builder_add(text, reader->at, length);
         reader->at += length;
-        last = reader->at - 1;
+        last = reader->at[-1];
     }
     return last ? 0 : expected(reader, "a value");
 }
 
-/* Stops before any comma that leads to the next setting. */
-static int read_value(struct reader *reader, struct qmgr_change *change)
+static int read_item(struct reader *reader, struct builder *text)
+{
+    skip_blanks(reader);
+    if (*reader->at == '"' || *reader->at == '\'')
+        return read_quoted(reader, text);
+    return read_bare(reader, text);
+}
+
+/* Takes a comma that leads to another item of a list, but not one that leads to a setting. */
+static bool take_list_comma(struct reader *reader)
+{
+    struct reader ahead = *reader;
+
+    if (!take_comma(&ahead) || starts_assignment(ahead.at))
+        return false;
+    *reader = ahead;
+    return true;
+}
+
+/* Reads what follows the name of a setting in create and set. */
+static int read_assignment(struct reader *reader, struct qmgr_change *change)
 {
     struct builder text = {0};
     int result;
 
-    for (;;) {
-        struct reader ahead;
-
-        skip_blanks(reader);
-        result =
-            (*reader->at == '"' || *reader->at == '\'' ? read_quoted : read_bare)(reader, &text);
-        ahead = *reader;
-        if (result < 0 || !take_comma(&ahead) || starts_assignment(ahead.at))
-            break;
-        *reader = ahead;
+    skip_blanks(reader);
+    if (!sign_length(reader->at))
+        return expected(reader, "=, += or -=");
+    change->sign = *reader->at;
+    reader->at += sign_length(reader->at);
+    result = read_item(reader, &text);
+    while (result == 0 && take_list_comma(reader)) {
         builder_add(&text, ",", 1);
+        result = read_item(reader, &text);
     }
     change->text = builder_finish(&text, reader->pool);
-    return result == 0 && !change->text ? errmsg_nomem(reader->err) : result;
+    if (result == 0 && !change->text)
+        return errmsg_nomem(reader->err);
+    return result;
 }
 
 static int read_changes(struct reader *reader, struct qmgr_command *command)
 {
+    bool takes_values = command->verb == QMGR_SET || command->verb == QMGR_CREATE;
     struct qmgr_change **end = &command->changes;
 
     do {
         size_t length = name_length(reader->at);
         struct qmgr_change *change;
 
-        if (!length || length > 255)
+        if (length == 0 || length > 255)
             return expected(reader, "the name of a setting");
-        change = *end = pool_array(reader->pool, 1, sizeof *change);
-        if (!change || !(change->name = pool_strndup(reader->pool, reader->at, length)))
+        change = pool_array(reader->pool, 1, sizeof *change);
+        if (!change)
             return errmsg_nomem(reader->err);
+        change->name = pool_strndup(reader->pool, reader->at, length);
+        if (!change->name)
+            return errmsg_nomem(reader->err);
+        *end = change;
         end = &change->next;
         reader->at += length;
-        if (command->verb != QMGR_SET && command->verb != QMGR_CREATE)
-            continue;
-        skip_blanks(reader);
-        if (!sign_length(reader->at))
-            return expected(reader, "=, += or -=");
-        change->sign = *reader->at;
-        reader->at += sign_length(reader->at);
-        if (read_value(reader, change) < 0)
+        if (takes_values && read_assignment(reader, change) < 0)
             return -1;
     } while (take_comma(reader));
     return 0;
@@ -227,18 +276,29 @@ static bool has_names(const struct reader *reader, const struct qmgr_command *co
         return false;
     if (command->object != QMGR_SERVER && command->object != QMGR_SCHEDULER)
         return true;
+    if (*reader->at == '@')
+        return true;
+    /* The word names the server only if another follows it, with no comma between them. */
     ahead.at += strcspn(ahead.at, TEXT_BLANKS LINE_ENDS ",;");
-    return (!at_end(&ahead) && *ahead.at != ',') || *reader->at == '@';
+    return !at_end(&ahead) && *ahead.at != ',';
+}
+
+static bool has_settings(struct reader *reader, enum qmgr_verb verb)
+{
+    if (verb == QMGR_SET || verb == QMGR_UNSET)
+        return true; /* or else the error must say that they are missing */
+    return verb != QMGR_DELETE && !at_end(reader);
 }
 
 static int read_command(struct reader *reader, struct qmgr_command *command)
 {
-    int verb = read_keyword(reader, verbs, "create, set, unset, delete, list or print"), object;
+    int verb = read_keyword(reader, verbs, "create, set, unset, delete, list or print");
+    int object;
 
     if (verb < 0)
         return -1;
     command->verb = verb;
-    if (verb > QMGR_PRINT) {
+    if (verb == QMGR_HELP || verb == QMGR_QUIT) {
         reader->at += strcspn(reader->at, ";" LINE_ENDS);
         return 0;
     }
@@ -249,35 +309,40 @@ static int read_command(struct reader *reader, struct qmgr_command *command)
     skip_blanks(reader);
     if (has_names(reader, command) && read_names(reader, &command->names) < 0)
         return -1;
-    if (object == QMGR_QUEUE && verb <= QMGR_UNSET && !command->names.count)
+    if (object == QMGR_QUEUE && qmgr_verb_edits(verb) && !command->names.count)
         return expected(reader, "the name of a queue");
-    if (((!at_end(reader) && verb != QMGR_DELETE) || verb == QMGR_SET || verb == QMGR_UNSET) &&
-        read_changes(reader, command) < 0)
+    skip_blanks(reader);
+    if (has_settings(reader, verb) && read_changes(reader, command) < 0)
         return -1;
     return at_end(reader) ? 0 : expected(reader, "the end of the command");
 }
 
-/* Moves to the next command, past comments and what a terminal adds to a pasted session. PBS Pro
- * follows "import hook" with the hook's body, up to an empty line. */
+/* PBS Pro follows "import hook" with the hook's body in base64. That ends at an empty line, or at
+ * the next command, which unlike base64 holds a blank. */
+static void skip_hook(struct reader *reader)
+{
+    do
+        skip_line(reader);
+    while (!at_end(reader) && reader->at[strcspn(reader->at, " " LINE_ENDS)] != ' ');
+}
+
+/* Moves to the next command, past comments and what a terminal adds to a pasted session. */
 static bool find_command(struct reader *reader)
 {
     for (;;) {
         skip_blanks(reader);
-        if (*reader->at == ';') {
-            reader->at++;
-        } else if (text_after(reader->at, "Qmgr:")) {
-            reader->at += strlen("Qmgr:");
-        } else if (text_after(reader->at, "import hook ")) {
-            do
-                skip_line(reader);
-            while (!at_end(reader) && reader->at[strcspn(reader->at, " " LINE_ENDS)] != ' ');
-        } else if (!*reader->at) {
+        if (*reader->at == '\0')
             return false;
-        } else if (at_end(reader) || text_after(reader->at, "Max open servers:")) {
+        if (*reader->at == ';')
+            reader->at++;
+        else if (text_after(reader->at, "Qmgr:"))
+            reader->at += strlen("Qmgr:");
+        else if (text_after(reader->at, "import hook "))
+            skip_hook(reader);
+        else if (at_end(reader) || text_after(reader->at, "Max open servers:"))
             skip_line(reader);
-        } else {
+        else
             return true;
-        }
     }
 }
 

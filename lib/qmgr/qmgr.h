@@ -5,7 +5,6 @@
 #include "lib/policy/store.h"
 #include "lib/util/words.h"
 
-/* Those up to QMGR_UNSET change something. */
 enum qmgr_verb {
     QMGR_CREATE,
     QMGR_DELETE,
@@ -16,7 +15,13 @@ enum qmgr_verb {
     QMGR_HELP,
     QMGR_QUIT
 };
-/* Only the first two exist here. A dump can hold the rest. */
+
+static inline bool qmgr_verb_edits(enum qmgr_verb verb)
+{
+    return verb == QMGR_CREATE || verb == QMGR_DELETE || verb == QMGR_SET || verb == QMGR_UNSET;
+}
+
+/* Only the first two can be changed here. A dump can hold the rest. */
 enum qmgr_object { QMGR_SERVER, QMGR_QUEUE, QMGR_NODE, QMGR_SCHEDULER, QMGR_RESOURCE, QMGR_HOOK };
 
 struct qmgr_change {

@@ -134,3 +134,13 @@ PartitionName=fat Nodes=f1 AllowGroups=alice,root"
     assert_match "$(alice qstat -Qx batch)" '<resources_min><mem>1gb</mem><walltime>'
     assert_match "$(alice qstat -Q batch)" $'\nbatch +7 '
 }
+
+@test "anyone can list the nodes, with their jobs" {
+    submit alice qsub -l nodes=c1:ppn=2 <<< 'sleep 60'
+    await_state RUNNING
+    assert_equal "$(bob qmgr -c 'l n @head' head | sed -n 's/^Node //p' | sort | xargs)" 'c1 c2 c3 c4 f1 f2 m1'
+    assert_match "$(bob qmgr -c 'list node c1')" $'^Node c1\n\tstate = free\n.*\tnp = 4\n.*\tjobs = 0.*/'"$job"
+    assert_equal "$(bob qmgr -c 'list node :master np')" $'Node m1\n\tnp = 2'
+    assert_match "$(bob qmgr -c 'print node m1')" $'create node m1\nset node m1 np = 2\n'
+    assert_refused "Unknown node 'c9'" bob qmgr -c 'list node c9'
+}

@@ -26,7 +26,7 @@ int edit(struct qmgr_editor *editor, const char *commands)
     if (qmgr_parse(&pool, commands, &command, &line, &err) < 0)
         return errmsg_prefix(&err, "line %u", line);
     for (; command; command = command->next)
-        if (command->verb <= QMGR_UNSET && qmgr_edit(editor, command, &err) < 0)
+        if (qmgr_verb_edits(command->verb) && qmgr_edit(editor, command, &err) < 0)
             return -1;
     return qmgr_finish(editor, &err);
 }

@@ -29,19 +29,32 @@ static struct script *script_of(lua_State *L)
     return sandbox_context(L);
 }
 
+/* Whether "key =" stands at this place of the text. */
+static bool assigns_key(const char *text, const char *at, const char *key)
+{
+    bool inside_word = at > text && strchr(TEXT_LETTERS TEXT_DIGITS "_", at[-1]);
+    const char *rest = text_after(at, key);
+
+    if (inside_word || !rest)
+        return false;
+    /* It may be written as ["key"] = too. */
+    return rest[strspn(rest, TEXT_BLANKS "\"']")] == '=';
+}
+
 /* Lua knows only the line where a table starts, so the key is looked for from there on. */
 static unsigned line_of_key(lua_State *L, const char *key)
 {
     const char *text = script_of(L)->text;
     unsigned first = sandbox_line(L), line = 1;
-    size_t length = strlen(key);
 
-    for (const char *at = text; *at && length && length < 256; at++) {
-        if (line >= first && (at == text || !strchr(TEXT_LETTERS TEXT_DIGITS "_", at[-1])) &&
-            strncmp(at, key, length) == 0 &&
-            at[length + strspn(at + length, TEXT_BLANKS "\"']")] == '=')
+    /* The clock cannot stop this search, so a long key gets none. */
+    if (!*key || strlen(key) > 255)
+        return first;
+    for (const char *at = text; *at; at++) {
+        if (line >= first && assigns_key(text, at, key))
             return line;
-        line += *at == '\n';
+        if (*at == '\n')
+            line++;
     }
     return first;
 }
@@ -131,7 +144,7 @@ static void set_value(lua_State *L, struct queue *queue, struct value value, con
     struct script *script = script_of(L);
 
     if (lua_isboolean(L, -1) && value.setting->kind != SETTING_FLAG)
-        sandbox_text(L, -1, key);
+        sandbox_fail(L, 0, "%.80s: must be a string, not boolean", key);
     value.line = sandbox_line(L);
     add_items(L, &value.items, key);
     if (setting_apply(queue, scope_of(L, queue), &script->policy->pool, &value, &script->err) < 0)
@@ -163,12 +176,13 @@ static const struct queue_setting *find_key(lua_State *L, enum scope scope, cons
     struct nearest nearest = {.word = key};
     const struct queue_setting *setting;
 
-    for (size_t i = 0; (setting = setting_at(i)); i++)
-        if (setting->scope & scope && text_equal(setting->key, key))
+    for (setting = setting_at(0); setting; setting = setting_after(setting)) {
+        if (!(setting->scope & scope) || !setting->key)
+            continue;
+        if (strcmp(setting->key, key) == 0)
             return setting;
-    for (size_t i = 0; (setting = setting_at(i)); i++)
-        if (setting->scope & scope && setting->key)
-            nearest_offer(&nearest, setting->key);
+        nearest_offer(&nearest, setting->key);
+    }
     unknown_key(L, scope == SCOPE_QUEUE ? "queue" : "server", &nearest);
 }
 
@@ -199,6 +213,7 @@ static const char *begin_named(lua_State *L, const char *kind, lua_CFunction fin
     name = sandbox_text(L, 1, kind);
     if (!text_is_name(name))
         sandbox_fail(L, 0, "%s \"%.80s\": use letters, digits, '_', '-' and '.'", kind, name);
+    /* A table in the registry has the line of each definition, to catch a second one. */
     lua_getfield(L, LUA_REGISTRYINDEX, DEFINED_KEY);
     lua_pushfstring(L, "%s \"%s\"", kind, name);
     lua_pushvalue(L, -1);
