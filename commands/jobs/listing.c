@@ -69,7 +69,7 @@ static int show_operand(const struct listing *listing, struct finder *finder, co
     struct jobid id;
     struct slurm_job job;
 
-    if (!isdigit((unsigned char)*operand))
+    if (!isdigit((unsigned char)operand[strspn(operand, " \t\r\n")]))
         return show_queue(listing, finder, operand, err);
     /* A partition may have a name such as 24h. */
     if (jobid_parse(operand, &id, err) < 0)

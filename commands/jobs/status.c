@@ -1,6 +1,7 @@
 #include "commands/jobs/status.h"
 
 #include "lib/slurm/cluster.h"
+#include "lib/slurm/error.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,10 +12,47 @@ enum { MANY_JOBS = 50 };
 
 struct job_reader status_reader;
 
+static bool connecting;
+
+/* On a host without slurm.conf, libslurm asks the controller for it, and exits if none answers. */
+static void explain_early_exit(void)
+{
+    struct errmsg err;
+
+    if (!connecting)
+        return;
+    error_unreachable("Slurm's configuration could not be loaded", &err);
+    command_report(&err);
+}
+
+static const struct inventory *try_inventory(struct errmsg *err)
+{
+    static struct inventory *inventory;
+    static struct errmsg failure;
+
+    if (!inventory && !failure.status)
+        inventory = cluster_inventory(&failure);
+    if (!inventory)
+        *err = failure;
+    return inventory;
+}
+
+/* PrivateData may hide the nodes from a user, who must still see the jobs. */
+static const struct inventory *inventory_if_visible(void)
+{
+    struct errmsg ignored;
+
+    return try_inventory(&ignored);
+}
+
 void status_connect(void)
 {
+    connecting = true;
+    atexit(explain_early_exit);
     cluster_connect();
-    status_reader = (struct job_reader){.default_server = status_server, .now = time(NULL)};
+    connecting = false;
+    status_reader = (struct job_reader){
+        .default_server = status_server, .inventory = inventory_if_visible, .now = time(NULL)};
 }
 
 void status_usage(const char *usage, const char *complaint)
@@ -39,11 +77,9 @@ struct policy *status_policy(struct errmsg *err)
 
 const struct inventory *status_inventory(void)
 {
-    static struct inventory *inventory;
     struct errmsg err;
+    const struct inventory *inventory = try_inventory(&err);
 
-    if (!inventory)
-        inventory = cluster_inventory(&err);
     if (!inventory)
         command_fail(&err);
     return inventory;

@@ -9,6 +9,7 @@ lib_libjobs_la_SOURCES = \
 	lib/jobs/job_holds.c lib/jobs/job_holds.h \
 	lib/jobs/job_hosts.c lib/jobs/job_hosts.h \
 	lib/jobs/job_needs.c lib/jobs/job_needs.h \
+	lib/jobs/job_offline.c lib/jobs/job_offline.h \
 	lib/jobs/job_reader.c lib/jobs/job_reader.h \
 	lib/jobs/job_reason.c lib/jobs/job_reason.h \
 	lib/jobs/job_report.c lib/jobs/job_report.h \

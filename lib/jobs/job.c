@@ -98,17 +98,18 @@ static int script_status(int wait_status)
 bool job_exit_status(const struct job *job, int *status)
 {
     static const int imposed[] = {
-        [ENDING_DELETED] = EXIT_DELETED,           [ENDING_LOST_DEPENDENCY] = EXIT_DELETED,
-        [ENDING_PREEMPTED] = EXIT_DELETED,         [ENDING_WALLTIME] = EXIT_OVER_WALLTIME,
-        [ENDING_DEADLINE] = EXIT_OVER_WALLTIME,    [ENDING_MEMORY] = EXIT_OVER_MEMORY,
-        [ENDING_NODE_FAILED] = EXIT_NODE_FAILED,   [ENDING_BOOT_FAILED] = EXIT_NOT_LAUNCHED,
-        [ENDING_NOT_LAUNCHED] = EXIT_NOT_LAUNCHED,
+        [OUTCOME_DELETED] = EXIT_DELETED,           [OUTCOME_LOST_DEPENDENCY] = EXIT_DELETED,
+        [OUTCOME_PREEMPTED] = EXIT_DELETED,         [OUTCOME_WALLTIME] = EXIT_OVER_WALLTIME,
+        [OUTCOME_DEADLINE] = EXIT_OVER_WALLTIME,    [OUTCOME_MEMORY] = EXIT_OVER_MEMORY,
+        [OUTCOME_NODE_FAILED] = EXIT_NODE_FAILED,   [OUTCOME_BOOT_FAILED] = EXIT_NOT_LAUNCHED,
+        [OUTCOME_NOT_LAUNCHED] = EXIT_NOT_LAUNCHED,
     };
 
     if (job->state != 'C')
         return false;
-    if (!job->started && job->ending != ENDING_LOST_DEPENDENCY)
+    if (!job->started && job->outcome != OUTCOME_LOST_DEPENDENCY)
         return false;
-    *status = job->ending == ENDING_SCRIPT ? script_status(job->wait_status) : imposed[job->ending];
+    *status =
+        job->outcome == OUTCOME_SCRIPT ? script_status(job->wait_status) : imposed[job->outcome];
     return true;
 }

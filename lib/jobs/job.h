@@ -18,28 +18,30 @@ enum hold {
 };
 
 /* Why a job ended. */
-enum ending {
-    ENDING_NONE,   /* it has not */
-    ENDING_SCRIPT, /* its script exited, or died of a signal */
-    ENDING_DELETED,
-    ENDING_LOST_DEPENDENCY,
-    ENDING_PREEMPTED,
-    ENDING_WALLTIME,
-    ENDING_DEADLINE,
-    ENDING_MEMORY,
-    ENDING_NODE_FAILED,
-    ENDING_BOOT_FAILED,
-    ENDING_NOT_LAUNCHED,
+enum outcome {
+    OUTCOME_NONE,   /* it has not */
+    OUTCOME_SCRIPT, /* its script exited, or died of a signal */
+    OUTCOME_DELETED,
+    OUTCOME_LOST_DEPENDENCY,
+    OUTCOME_PREEMPTED,
+    OUTCOME_WALLTIME,
+    OUTCOME_DEADLINE,
+    OUTCOME_MEMORY,
+    OUTCOME_NODE_FAILED,
+    OUTCOME_BOOT_FAILED,
+    OUTCOME_NOT_LAUNCHED,
+    OUTCOME_COUNT
 };
 
 /* One of the Slurm jobs that make up a job of unlike parts. Any other job has just one. */
 struct job_component {
     uint32_t node_count, cpus; /* what it asks for until it starts, and then what it has */
     bool same_cpus_on_each_node;
-    uint64_t memory;         /* bytes on all of its nodes; 0 if it names none */
-    const char *wait_reason; /* Slurm's name for it, such as Resources; NULL if there is none */
-    const char *wait_detail; /* Slurm's further words, or NULL */
-    const char *hosts;       /* a host list; NULL until it starts */
+    uint64_t memory;           /* bytes on all of its nodes; 0 if it names none */
+    const char *wait_reason;   /* Slurm's name for it, such as Resources; NULL if there is none */
+    const char *wait_detail;   /* Slurm's further words, or NULL */
+    const char *planned_hosts; /* where the scheduler expects to start it, or NULL */
+    const char *hosts;         /* a host list; NULL until it starts */
     /* For each host, in a job that was loaded with hosts; otherwise NULL. Cores are Slurm's numbers
      * for them, such as 0-1,4. */
     const uint32_t *cpus_on_host;
@@ -77,9 +79,10 @@ struct job {
     unsigned holds; /* of enum hold */
     bool started;   /* it has, or had, nodes; never so for a whole array */
     time_t submitted_at, eligible_at, started_at, ended_at;
-    uint64_t elapsed; /* seconds, without those for which it was suspended */
+    time_t expected_start; /* of a waiting job, once the scheduler has planned all of it */
+    uint64_t elapsed;      /* seconds, without those for which it was suspended */
     uint32_t restarts;
-    enum ending ending;
+    enum outcome outcome;
     int wait_status; /* of its script, as wait() gives it */
 
     const struct job_component *components;

@@ -171,7 +171,9 @@ static int send_request(const struct job_request *request, struct errmsg *err)
             code = SLURM_SUCCESS;
     }
     slurm_free_job_array_resp(outcomes);
-    return error_check(code, err);
+    if (error_check(code, err) == 0)
+        return 0;
+    return error_leaves_doubt(code) ? errmsg_prefix(err, "the change may still be made") : -1;
 }
 
 static int check_operator(const struct job_change *change, struct errmsg *err)

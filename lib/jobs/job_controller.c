@@ -36,6 +36,14 @@ static unsigned holds_of(const struct job *job, const slurm_job_info_t *info)
     return holds;
 }
 
+/* The background pass gives a new job a begin time of its own, which is no user's business. */
+static bool is_gated(const struct job *job, const slurm_job_info_t *info)
+{
+    const struct record *record = info->eligible_time > job->reader->now ? job_record(job) : NULL;
+
+    return record && record->tending.gate == info->eligible_time;
+}
+
 static char state_of(const struct job *job, const slurm_job_info_t *info)
 {
     switch (base_state(info)) {
@@ -43,7 +51,9 @@ static char state_of(const struct job *job, const slurm_job_info_t *info)
         if (holds_of(job, info) & ~HOLD_QUEUE)
             return 'H';
         /* Slurm puts off a requeued job by itself; that is not the user's -a. */
-        return info->eligible_time > job->reader->now && !info->restart_cnt ? 'W' : 'Q';
+        if (info->restart_cnt || is_gated(job, info))
+            return 'Q';
+        return info->eligible_time > job->reader->now ? 'W' : 'Q';
     case JOB_RUNNING:
         return 'R';
     case JOB_SUSPENDED:
@@ -112,32 +122,48 @@ static uint64_t elapsed_of(const struct job *job, const slurm_job_info_t *info)
     return (uint64_t)(info->pre_sus_time + to - from);
 }
 
-enum ending job_ending_of(uint32_t slurm_state, int wait_status)
+enum outcome job_outcome_of(uint32_t slurm_state, int wait_status)
 {
     switch (slurm_state & JOB_STATE_BASE) {
     case JOB_PENDING:
     case JOB_RUNNING:
     case JOB_SUSPENDED:
-        return ENDING_NONE;
+        return OUTCOME_NONE;
     case JOB_CANCELLED:
-        return ENDING_DELETED;
+        return OUTCOME_DELETED;
     case JOB_PREEMPTED:
-        return ENDING_PREEMPTED;
+        return OUTCOME_PREEMPTED;
     case JOB_TIMEOUT:
-        return ENDING_WALLTIME;
+        return OUTCOME_WALLTIME;
     case JOB_DEADLINE:
-        return ENDING_DEADLINE;
+        return OUTCOME_DEADLINE;
     case JOB_OOM:
-        return ENDING_MEMORY;
+        return OUTCOME_MEMORY;
     case JOB_NODE_FAIL:
-        return ENDING_NODE_FAILED;
+        return OUTCOME_NODE_FAILED;
     case JOB_BOOT_FAIL:
-        return ENDING_BOOT_FAILED;
+        return OUTCOME_BOOT_FAILED;
     case JOB_FAILED:
-        return wait_status ? ENDING_SCRIPT : ENDING_NOT_LAUNCHED;
+        return wait_status ? OUTCOME_SCRIPT : OUTCOME_NOT_LAUNCHED;
     default:
-        return ENDING_SCRIPT;
+        return OUTCOME_SCRIPT;
     }
+}
+
+/* A job of several components starts with the last of them. */
+static time_t expected_start_of(const struct job *job, const slurm_job_info_t *first)
+{
+    size_t count = job->id.form == JOBID_ARRAY ? 1 : job->source->record_count;
+    time_t latest = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        const slurm_job_info_t *info = i ? job->source->records[i] : first;
+
+        if (!info->start_time || is_gated(job, info))
+            return 0;
+        latest = MAX(latest, info->start_time);
+    }
+    return MAX(latest, job->reader->now);
 }
 
 static void fill_progress(struct job *job, const slurm_job_info_t *info)
@@ -145,19 +171,21 @@ static void fill_progress(struct job *job, const slurm_job_info_t *info)
     bool dependency_failed = job->dependency && strstr(job->dependency, "(failed)");
 
     job->submitted_at = info->submit_time;
-    job->eligible_at = info->eligible_time;
+    job->eligible_at = is_gated(job, info) ? info->submit_time : info->eligible_time;
     job->restarts = info->restart_cnt;
     if (job->started) {
         job->started_at = info->start_time;
         job->elapsed = elapsed_of(job, info);
         job->first_host = info->batch_host;
     }
+    if (job_is_waiting(job) && !job->holds)
+        job->expected_start = expected_start_of(job, info);
     if (job->state == 'C')
         job->ended_at = info->end_time;
     job->wait_status = (int)info->exit_code;
-    job->ending = job_ending_of(info->job_state, job->wait_status);
+    job->outcome = job_outcome_of(info->job_state, job->wait_status);
     if (job->state == 'C' && !job->started && dependency_failed)
-        job->ending = ENDING_LOST_DEPENDENCY;
+        job->outcome = OUTCOME_LOST_DEPENDENCY;
 }
 
 static int mail_events_of(uint16_t mail_type)
@@ -255,8 +283,10 @@ static int fill_component(const struct job *job, const slurm_job_info_t *info,
     if (info->state_reason != WAIT_NO_REASON)
         component->wait_reason = slurm_job_reason_string(info->state_reason);
     component->wait_detail = unless_empty(info->state_desc);
-    if (!job->started)
+    if (!job->started) {
+        component->planned_hosts = unless_empty(info->sched_nodes);
         return 0;
+    }
     component->hosts = unless_empty(info->nodes);
     return info->job_resrcs ? fill_hosts(job->pool, info, component) : 0;
 }

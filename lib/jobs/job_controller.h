@@ -13,6 +13,6 @@ int job_from_controller(struct job_reader *reader, const struct slurm_job *sourc
 const slurm_job_info_t *job_slurm_info(const struct job *job);
 
 /* Why a job ended, given Slurm's state for it and its script's status. slurmdbd keeps the same. */
-enum ending job_ending_of(uint32_t slurm_state, int wait_status);
+enum outcome job_outcome_of(uint32_t slurm_state, int wait_status);
 
 #endif

@@ -14,6 +14,8 @@ struct record_cache {
 /* Starts as {.default_server = ..., .now = time(NULL)}. Not for use by two threads at once. */
 struct job_reader {
     const char *(*default_server)(void); /* for a job whose record names none */
+    /* For the comment of a waiting job. May be NULL, or give NULL. */
+    const struct inventory *(*inventory)(void);
     time_t now;
     struct pool pool;
     struct record_cache heads, records;

@@ -7,5 +7,7 @@
 
 /* Adds nothing if there is nothing to say. */
 void job_reason(const struct job *job, struct builder *text);
+/* What ended the job, if that was not its script; otherwise NULL. */
+const char *job_cause_of_end(const struct job *job);
 
 #endif

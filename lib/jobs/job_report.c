@@ -213,6 +213,7 @@ static void add_progress(const struct job *job, struct report *report)
     report_built(report, "comment", &comment);
     if (job->started || job->state == 'Q')
         report_date(report, "etime", job->eligible_at);
+    report_dated(report, "estimated", "start_time", job->expected_start);
     if (job_exit_status(job, &status))
         report_printf(report, "exit_status", NULL, "%d", status);
     if (job->started)

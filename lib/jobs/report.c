@@ -50,13 +50,18 @@ void report_printf(struct report *report, const char *name, const char *resource
     free(text);
 }
 
-void report_date(struct report *report, const char *name, time_t when)
+void report_dated(struct report *report, const char *name, const char *resource, time_t when)
 {
     if (!when)
         return;
-    report_printf(report, name, NULL, "%lld", (long long)when);
+    report_printf(report, name, resource, "%lld", (long long)when);
     if (!report->failed)
         report->fields[report->count - 1].is_date = true;
+}
+
+void report_date(struct report *report, const char *name, time_t when)
+{
+    report_dated(report, name, NULL, when);
 }
 
 void report_built(struct report *report, const char *name, struct builder *text)

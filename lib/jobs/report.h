@@ -30,6 +30,7 @@ void report_begin(struct report *report, struct pool *pool, const char *name);
 /* These leave out a NULL or empty text, and a date of 0. */
 void report_add(struct report *report, const char *name, const char *resource, const char *text);
 void report_date(struct report *report, const char *name, time_t when);
+void report_dated(struct report *report, const char *name, const char *resource, time_t when);
 void report_printf(struct report *report, const char *name, const char *resource,
                    const char *format, ...) __attribute__((format(printf, 4, 5)));
 /* Adds what the builder holds, and discards it. */

@@ -19,19 +19,43 @@ static bool read_number(const char **text, uint32_t *number)
     return length && value < NUMBER_LIMIT;
 }
 
+/* Reads "[]" or "[3]", if the text starts with one. */
+static bool read_index(const char **text, struct jobid *id)
+{
+    if (**text != '[')
+        return true;
+    ++*text;
+    id->form = **text == ']' ? JOBID_ARRAY : JOBID_ELEMENT;
+    if (id->form == JOBID_ELEMENT && !read_number(text, &id->index))
+        return false;
+    if (**text != ']')
+        return false;
+    ++*text;
+    return true;
+}
+
+static const char *skip_server(const char *text)
+{
+    size_t length;
+
+    if (*text != '.' && *text != '@')
+        return text;
+    length = strspn(text + 1, TEXT_LETTERS TEXT_DIGITS "_-.@:");
+    return length ? text + 1 + length : text;
+}
+
+static const char *skip_space(const char *text)
+{
+    return text + strspn(text, TEXT_BLANKS "\r\n");
+}
+
+/* Tools pass on all that qsub printed, with its newline. */
 int jobid_parse(const char *text, struct jobid *id, struct errmsg *err)
 {
-    const char *at = text;
-    bool good;
+    const char *at = skip_space(text);
 
     *id = (struct jobid){0};
-    good = read_number(&at, &id->number);
-    if (good && *at == '[') {
-        id->form = *++at == ']' ? JOBID_ARRAY : JOBID_ELEMENT;
-        good = (id->form == JOBID_ARRAY || read_number(&at, &id->index)) && *at++ == ']';
-    }
-    if (good &&
-        (!*at || (strchr(".@", *at) && text_only(at + 1, TEXT_LETTERS TEXT_DIGITS "_-.@:"))))
+    if (read_number(&at, &id->number) && read_index(&at, id) && !*skip_space(skip_server(at)))
         return 0;
     return errmsg_set(err, STATUS_FAILED,
                       "'%.80s' is not a job id; write it like 12, 12.server, 12[] or 12[3]", text);

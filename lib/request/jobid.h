@@ -15,7 +15,8 @@ struct jobid {
     uint32_t index; /* of an element */
 };
 
-/* Reads an id. Any server name may follow it, as ".server" or "@server". */
+/* Reads an id, with or without white space around it. Any server name may follow it, as ".server"
+ * or "@server". */
 int jobid_parse(const char *text, struct jobid *id, struct errmsg *err);
 /* Writes the id with ".server" and returns text. */
 char *jobid_format(struct jobid id, const char *server, char text[JOBID_TEXT_SIZE]);

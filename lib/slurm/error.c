@@ -8,6 +8,8 @@
 #define DENIED "Unauthorized Request: Slurm does not let you do this; ask an operator"
 #define MOVED_ON "Request invalid for state of job: it has just started or ended; see qstat"
 
+enum { FIRST_REFUSAL = 2000, LAST_REFUSAL = 2999 };
+
 /* Without a text of ours, Slurm's is shown. */
 static const struct {
     int code, status;
@@ -37,6 +39,26 @@ int error_code(int result)
     return result == SLURM_ERROR && errno ? errno : result;
 }
 
+/* Slurm numbers the controller's own refusals apart from faults on the way to it. */
+static bool is_refusal(int code)
+{
+    if (code == ESLURM_IN_STANDBY_MODE || code == ESLURM_IN_STANDBY_USE_BACKUP)
+        return false;
+    return code >= FIRST_REFUSAL && code <= LAST_REFUSAL;
+}
+
+/* Workflow tools look for "cannot connect to server" or "Connection refused". Without them they
+ * take every job that qstat did not list for ended. */
+int error_unreachable(const char *cause, struct errmsg *err)
+{
+    const char *host = slurm_conf.control_cnt ? slurm_conf.control_machine[0] : "(unknown)";
+
+    return errmsg_set(err, STATUS_FAILED,
+                      "cannot connect to server %s (errno=%d) Connection refused: %s; try again "
+                      "later, or ask an admin whether Slurm's controller runs",
+                      host, ECONNREFUSED, cause);
+}
+
 int error_check(int result, struct errmsg *err)
 {
     int code = error_code(result);
@@ -48,6 +70,16 @@ int error_check(int result, struct errmsg *err)
             return errmsg_set(err, answers[i].status, "%s",
                               answers[i].text ? answers[i].text : slurm_strerror(code));
     }
+    if (!is_refusal(code))
+        return error_unreachable(slurm_strerror(code), err);
     return errmsg_set(err, STATUS_FAILED, "request to Slurm's controller failed: %s",
                       slurm_strerror(code));
+}
+
+bool error_leaves_doubt(int code)
+{
+    return code == SLURM_PROTOCOL_SOCKET_IMPL_TIMEOUT ||
+           code == SLURM_PROTOCOL_SOCKET_ZERO_BYTES_SENT ||
+           code == SLURMCTLD_COMMUNICATIONS_RECEIVE_ERROR ||
+           code == SLURM_COMMUNICATIONS_RECEIVE_ERROR;
 }

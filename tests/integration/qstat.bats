@@ -75,6 +75,22 @@ $(printf %-23s "$job") alice       batch    a_queued_job_wit    --      3      7
     assert_match "$(alice qstat -s "$job")" 'Not Running: Waiting for its start time$'
 }
 
+@test "a waiting job's comment names the offline nodes that it needs" {
+    sleeper -h -l nodes=1:master+2:compute
+    root pbsnodes -o m1 f1
+    alice qrls "$job"
+    run field comment
+    root pbsnodes -c m1 f1
+    assert_equal "$output" 'Not Running: Nodes that it needs are offline or down: m1'
+}
+
+@test "an id may have blanks or a newline around it" {
+    sleeper -h
+    assert_field job_state H " $job"$'\r\n'
+    alice qdel "$job"$'\n'
+    await_letter C
+}
+
 @test "an array is one row, and its elements with -t" {
     sleeper -N arr -t 1-3,7%1 -o 'out 100%'
     eventually prints '1:R 2:H 3:H 7:H' element_states
@@ -163,5 +179,7 @@ short               4gb    --    01:00:00     4   0   3 --   E R
     sandbox start slurmctld
     assert_match "$shown" "^1 .*controller"
     assert_match "$status $output" "^1 .*controller"
+    assert_match "$shown" 'qstat: cannot connect to server head .*Connection refused'
+    assert_match "$output" 'cannot connect to server'
     [[ $shown$output != *@(Unknown Job|nonexistent)* ]]
 }

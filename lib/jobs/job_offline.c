@@ -1,0 +1,185 @@
+#include "lib/jobs/job_offline.h"
+
+#include "lib/request/shape.h"
+
+#include <sys/param.h>
+
+/* Parts are compared in pairs, and a listing does this for each waiting job. */
+enum { MAX_COMPARED_PARTS = 32 };
+
+struct search {
+    const struct inventory *inventory;
+    const struct partition *partition;
+    struct shape shape;
+    bool may_share;        /* several of a part's count may sit on one node */
+    bool *suits;           /* for each part, and in that for each class */
+    bool *useful, *needed; /* for each class; only those that are down are marked */
+    struct builder needed_hosts;
+};
+
+static const struct node *named_host(const struct inventory *inventory, const struct part *part)
+{
+    for (size_t i = 0; i < part->words.count; i++) {
+        if (inventory_feature(inventory, part->words.item[i]) < 0)
+            return inventory_node(inventory, part->words.item[i]);
+    }
+    return NULL;
+}
+
+static bool class_suits(const struct search *search, const struct node_class *class,
+                        const struct part *part)
+{
+    if (!class->in_partition[search->partition - search->inventory->partitions])
+        return false;
+    if (class->facts.cpus < part->cpus || class->facts.gpus < part->gpus)
+        return false;
+    if (search->partition->counts_memory && class->facts.memory_mb < part->memory >> 20)
+        return false;
+    for (size_t i = 0; i < part->words.count; i++) {
+        int feature = inventory_feature(search->inventory, part->words.item[i]);
+
+        if (feature < 0 || !class_has_feature(class, (uint32_t)feature))
+            return false;
+    }
+    return true;
+}
+
+static bool *classes_of(const struct search *search, size_t part)
+{
+    return &search->suits[part * search->inventory->class_count];
+}
+
+/* Whether a part can have only nodes of these classes. One that names its host has no classes. */
+static bool is_confined(const struct search *search, size_t part, const bool *classes)
+{
+    const bool *own = classes_of(search, part);
+    bool has_any = false;
+
+    for (size_t i = 0; i < search->inventory->class_count; i++) {
+        if (own[i] && !classes[i])
+            return false;
+        has_any = has_any || own[i];
+    }
+    return has_any;
+}
+
+/* Where parts may share a node, CPUs are counted in place of nodes. Either way this asks for no
+ * more than the job really needs, so it never blames a node wrongly. */
+static bool falls_short(const struct search *search, const bool *classes)
+{
+    uint64_t wanted = 0, usable = 0;
+
+    for (size_t i = 0; i < search->shape.count; i++) {
+        const struct part *part = &search->shape.parts[i];
+
+        if (is_confined(search, i, classes))
+            wanted += (uint64_t)part->count * (search->may_share ? part->cpus : 1);
+    }
+    for (size_t i = 0; i < search->inventory->class_count; i++) {
+        const struct node_class *class = &search->inventory->classes[i];
+
+        if (classes[i] && !class->facts.down)
+            usable += (uint64_t) class->size * (search->may_share ? class->facts.cpus : 1);
+    }
+    return usable < wanted;
+}
+
+static void mark(bool *marks, const bool *classes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        marks[i] = marks[i] || classes[i];
+}
+
+static void look_at_parts(struct search *search)
+{
+    const struct inventory *inventory = search->inventory;
+    size_t classes = inventory->class_count;
+
+    for (size_t i = 0; i < search->shape.count; i++) {
+        const struct part *part = &search->shape.parts[i];
+        const struct node *host = named_host(inventory, part);
+
+        if (host && inventory->classes[host->class_index].facts.down)
+            builder_join(&search->needed_hosts, ",", host->name);
+        for (size_t j = 0; !host && j < classes; j++)
+            classes_of(search, i)[j] = class_suits(search, &inventory->classes[j], part);
+        mark(search->useful, classes_of(search, i), classes);
+    }
+    for (size_t i = 0; i < MIN(search->shape.count, MAX_COMPARED_PARTS); i++) {
+        if (falls_short(search, classes_of(search, i)))
+            mark(search->needed, classes_of(search, i), classes);
+    }
+}
+
+static void list_down(const struct inventory *inventory, const bool *classes, struct builder *hosts)
+{
+    for (size_t i = 0; i < inventory->class_count; i++) {
+        const struct node_class *class = &inventory->classes[i];
+
+        if (classes[i] && class->facts.down)
+            class_list_members(inventory, class, 0, class->size, hosts);
+    }
+}
+
+static bool any_down(const struct inventory *inventory)
+{
+    for (size_t i = 0; i < inventory->class_count; i++) {
+        if (inventory->classes[i].facts.down)
+            return true;
+    }
+    return false;
+}
+
+/* The plan tells whether parts share nodes, as that also depends on the queue. */
+static bool may_share(const struct record *record, const struct shape *shape)
+{
+    uint64_t planned = 0, asked = 0;
+
+    for (size_t i = 0; i < record->extent_count; i++) {
+        if (record->extents[i].floating)
+            return true;
+        planned += record->extents[i].units;
+    }
+    for (size_t i = 0; i < shape->count; i++)
+        asked += shape->parts[i].count;
+    return planned < asked;
+}
+
+static bool begin_search(const struct job *job, const struct inventory *inventory,
+                         struct search *search)
+{
+    const struct record *record = any_down(inventory) ? job_record(job) : NULL;
+    struct errmsg ignored;
+
+    *search = (struct search){.inventory = inventory,
+                              .partition = inventory_partition(inventory, job->partition)};
+    if (!record || !search->partition)
+        return false;
+    if (shape_from_resources(job->pool, &record->resources, &search->shape, &ignored) < 0)
+        return false;
+    search->may_share = may_share(record, &search->shape);
+    search->suits = pool_array(job->pool, search->shape.count, inventory->class_count);
+    search->useful = pool_array(job->pool, 1, inventory->class_count);
+    search->needed = pool_array(job->pool, 1, inventory->class_count);
+    return search->suits && search->useful && search->needed;
+}
+
+struct offline_nodes job_offline_nodes(const struct job *job, const struct inventory *inventory)
+{
+    struct offline_nodes found = {.needed = true};
+    struct builder *hosts;
+    struct search search;
+
+    if (!begin_search(job, inventory, &search))
+        return (struct offline_nodes){0};
+    look_at_parts(&search);
+    hosts = &search.needed_hosts;
+    list_down(inventory, search.needed, hosts);
+    /* No part is short by itself, but all of them together may be. */
+    if (!hosts->length) {
+        found.needed = falls_short(&search, search.useful);
+        list_down(inventory, search.useful, hosts);
+    }
+    found.hosts = builder_finish(hosts, job->pool);
+    return found.hosts && *found.hosts ? found : (struct offline_nodes){0};
+}
