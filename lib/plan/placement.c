@@ -10,17 +10,18 @@
 /* What one pair of a part and a node counts against the steps, so that they bound memory too. */
 enum { STEPS_FOR_CHANCE = 16 };
 
-static size_t node_count(const struct placement *placement)
+static size_t node_count(const struct placement_search *placement)
 {
     return placement->timetable->inventory->node_count;
 }
 
-static struct chance *chance_of(const struct placement *placement, size_t part, size_t node)
+static struct chance *chance_of(const struct placement_search *placement, size_t part, size_t node)
 {
     return &placement->chances[part * node_count(placement) + node];
 }
 
-const struct chance *placement_chance(const struct placement *placement, size_t part, size_t node)
+const struct chance *placement_chance(const struct placement_search *placement, size_t part,
+                                      size_t node)
 {
     return chance_of(placement, part, node);
 }
@@ -38,7 +39,7 @@ static struct amounts amounts_on(const struct waiting_job *job, const struct wai
     return wanted;
 }
 
-static bool class_serves(const struct placement *placement, const struct waiting_part *part,
+static bool class_serves(const struct placement_search *placement, const struct waiting_part *part,
                          const struct node_class *class)
 {
     const struct inventory *inventory = placement->timetable->inventory;
@@ -56,7 +57,7 @@ static bool class_serves(const struct placement *placement, const struct waiting
     return constraint_holds(part->constraint, inventory, class);
 }
 
-static struct chance first_chance(const struct placement *placement, uint32_t node,
+static struct chance first_chance(const struct placement_search *placement, uint32_t node,
                                   struct amounts wanted)
 {
     struct claim claim = placement->job->claim;
@@ -71,7 +72,7 @@ static struct chance first_chance(const struct placement *placement, uint32_t no
     return chance;
 }
 
-static void find_chances(struct placement *placement, size_t p)
+static void find_chances(struct placement_search *placement, size_t p)
 {
     const struct inventory *inventory = placement->timetable->inventory;
     const struct waiting_part *part = &placement->job->parts[p];
@@ -96,7 +97,7 @@ static void find_chances(struct placement *placement, size_t p)
 }
 
 /* Brings each chance up to the placement's start. */
-static void update_chances(struct placement *placement)
+static void update_chances(struct placement_search *placement)
 {
     for (size_t p = 0; p < placement->job->part_count; p++) {
         for (uint32_t node = 0; node < node_count(placement); node++) {
@@ -118,8 +119,8 @@ static int compare_times(const void *a, const void *b)
 }
 
 /* When the wanted number of nodes have had a chance for one of some parts. times is work space. */
-static time_t enough_nodes_at(const struct placement *placement, size_t first_part, size_t end_part,
-                              time_t *times)
+static time_t enough_nodes_at(const struct placement_search *placement, size_t first_part,
+                              size_t end_part, time_t *times)
 {
     size_t wanted = 0, ready = 0, later = 0;
 
@@ -144,7 +145,7 @@ static time_t enough_nodes_at(const struct placement *placement, size_t first_pa
 }
 
 /* No placement starts before each part alone, and all of them together, have enough nodes. */
-static time_t lower_bound(const struct placement *placement, time_t *times)
+static time_t lower_bound(const struct placement_search *placement, time_t *times)
 {
     size_t parts = placement->job->part_count;
     time_t bound = enough_nodes_at(placement, 0, parts, times);
@@ -157,7 +158,7 @@ static time_t lower_bound(const struct placement *placement, time_t *times)
     return bound;
 }
 
-static time_t next_chance(const struct placement *placement)
+static time_t next_chance(const struct placement_search *placement)
 {
     time_t next = TIME_NEVER;
 
@@ -168,8 +169,8 @@ static time_t next_chance(const struct placement *placement)
 }
 
 /* Each node that some part can use at the start is a pile of one. */
-static void add_pile(const struct placement *placement, uint32_t node, placement_filter *may_use,
-                     bool *allowed, struct flow *flow)
+static void add_pile(const struct placement_search *placement, uint32_t node,
+                     placement_filter *may_use, bool *allowed, struct flow *flow)
 {
     struct pile pile = {.id = node, .spare = 1};
 
@@ -187,7 +188,7 @@ static void add_pile(const struct placement *placement, uint32_t node, placement
         flow->piles[flow->pile_count++] = pile;
 }
 
-static void keep_matching(struct placement *placement, const struct flow *flow)
+static void keep_matching(struct placement_search *placement, const struct flow *flow)
 {
     for (size_t node = 0; node < node_count(placement); node++) {
         placement->part_of_node[node] = PLACEMENT_UNUSED;
@@ -197,7 +198,7 @@ static void keep_matching(struct placement *placement, const struct flow *flow)
     }
 }
 
-bool placement_match_within(struct placement *placement, placement_filter *may_use)
+bool placement_match_within(struct placement_search *placement, placement_filter *may_use)
 {
     size_t parts = placement->job->part_count, nodes = node_count(placement);
     struct flow flow = {.taker_count = parts, .steps_left = placement->steps_left};
@@ -225,7 +226,7 @@ bool placement_match_within(struct placement *placement, placement_filter *may_u
 }
 
 /* Counts one look at every chance against the steps. Returns whether there were enough. */
-static bool spend_steps(const struct placement *placement)
+static bool spend_steps(const struct placement_search *placement)
 {
     size_t chances = placement->job->part_count * node_count(placement);
 
@@ -233,7 +234,7 @@ static bool spend_steps(const struct placement *placement)
     return *placement->steps_left > 0;
 }
 
-enum placement_result placement_find(struct placement *placement)
+enum placement_result placement_find(struct placement_search *placement)
 {
     size_t parts = placement->job->part_count, nodes = node_count(placement);
     time_t *times;

@@ -34,7 +34,7 @@ struct chance {
 };
 
 /* A search, and what it found. */
-struct placement {
+struct placement_search {
     const struct waiting_job *job;
     const struct timetable *timetable;
     struct pool *pool;
@@ -52,13 +52,14 @@ enum placement_result {
 };
 
 /* The caller fills the first four fields. */
-enum placement_result placement_find(struct placement *placement);
+enum placement_result placement_find(struct placement_search *placement);
 
-const struct chance *placement_chance(const struct placement *placement, size_t part, size_t node);
+const struct chance *placement_chance(const struct placement_search *placement, size_t part,
+                                      size_t node);
 
 /* Matches again at the same time, from those nodes alone that may_use() gives each part. If that
  * fails, the old matching stays. */
-typedef bool placement_filter(const struct placement *placement, size_t part, size_t node);
-bool placement_match_within(struct placement *placement, placement_filter *may_use);
+typedef bool placement_filter(const struct placement_search *placement, size_t part, size_t node);
+bool placement_match_within(struct placement_search *placement, placement_filter *may_use);
 
 #endif

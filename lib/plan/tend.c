@@ -130,7 +130,7 @@ enum tend_urgency tend_urgency(const struct tended_job *tended, const struct tim
     return TEND_IF_TIME_IS_LEFT;
 }
 
-static bool is_excluded(const struct placement *placement, size_t part, size_t node)
+static bool is_excluded(const struct placement_search *placement, size_t part, size_t node)
 {
     const bool *excluded = placement->job->parts[part].excluded;
 
@@ -149,18 +149,18 @@ static bool is_pinned_exactly(const struct tended_job *tended, const struct inve
     return tended->is_pinned && open == tended->nodes;
 }
 
-static bool is_candidate(const struct placement *placement, size_t part, size_t node)
+static bool is_candidate(const struct placement_search *placement, size_t part, size_t node)
 {
     return placement_chance(placement, part, node)->room_at != TIME_NEVER;
 }
 
-static bool is_open(const struct placement *placement, size_t part, size_t node)
+static bool is_open(const struct placement_search *placement, size_t part, size_t node)
 {
     return is_candidate(placement, part, node) && !is_excluded(placement, part, node);
 }
 
 /* Whether Slurm, as the exclusions stand, can give the node to this part and to no other. */
-static bool is_open_to_it_alone(const struct placement *placement, size_t part, size_t node)
+static bool is_open_to_it_alone(const struct placement_search *placement, size_t part, size_t node)
 {
     for (size_t other = 0; other < placement->job->part_count; other++)
         if (other != part && is_open(placement, other, node))
@@ -170,14 +170,14 @@ static bool is_open_to_it_alone(const struct placement *placement, size_t part, 
 
 /* A node that has room for the part at the start, but is promised to a job that comes first. Slurm
  * starts a job on nodes that it picks afresh, with no regard for its own promises. */
-static bool is_promised_away(const struct placement *placement, size_t part, size_t node)
+static bool is_promised_away(const struct placement_search *placement, size_t part, size_t node)
 {
     const struct chance *chance = placement_chance(placement, part, node);
 
     return chance->room_at <= placement->start && chance->start_at > placement->start;
 }
 
-static bool may_break_promise(const struct placement *placement)
+static bool may_break_promise(const struct placement_search *placement)
 {
     for (size_t p = 0; p < placement->job->part_count; p++)
         for (size_t node = 0; node < placement->timetable->inventory->node_count; node++)
@@ -188,7 +188,7 @@ static bool may_break_promise(const struct placement *placement)
 
 /* Whether the exclusions as they stand lead Slurm to a placement at this time. If so, that becomes
  * the matching. */
-static bool exclusions_serve(const struct tended_job *tended, struct placement *placement)
+static bool exclusions_serve(const struct tended_job *tended, struct placement_search *placement)
 {
     if (is_counted(tended))
         return placement_match_within(placement, is_open);
@@ -197,7 +197,7 @@ static bool exclusions_serve(const struct tended_job *tended, struct placement *
     return placement_match_within(placement, is_open_to_it_alone);
 }
 
-static bool must_exclude(const struct tended_job *tended, const struct placement *placement,
+static bool must_exclude(const struct tended_job *tended, const struct placement_search *placement,
                          size_t component, size_t node)
 {
     int owner = placement->part_of_node[node];
@@ -209,7 +209,8 @@ static bool must_exclude(const struct tended_job *tended, const struct placement
     return owner != PLACEMENT_UNUSED || is_promised_away(placement, component, node);
 }
 
-static bool **list_exclusions(const struct tended_job *tended, const struct placement *placement)
+static bool **list_exclusions(const struct tended_job *tended,
+                              const struct placement_search *placement)
 {
     size_t nodes = placement->timetable->inventory->node_count;
     bool **lists = pool_array(placement->pool, tended->component_count, sizeof *lists);
@@ -226,7 +227,7 @@ static bool **list_exclusions(const struct tended_job *tended, const struct plac
 
 /* The part that keeps the job waiting: one of its nodes cannot be had any earlier. If the job can
  * start now, it is one that preempts, since a start that must wait for a victim is undone. */
-static int latest_part(const struct placement *placement)
+static int latest_part(const struct placement_search *placement)
 {
     const struct timetable *timetable = placement->timetable;
     int latest = TEND_NO_COMPONENT;
@@ -251,7 +252,7 @@ static int latest_part(const struct placement *placement)
 }
 
 /* A failure here only makes the jobs that come later less well informed. */
-static void replace_promises(const struct placement *placement, struct timetable *timetable)
+static void replace_promises(const struct placement_search *placement, struct timetable *timetable)
 {
     const struct claim *claim = &placement->job->claim;
     struct promise promise = {.from = placement->start,
@@ -268,7 +269,7 @@ static void replace_promises(const struct placement *placement, struct timetable
 struct tend_match tend_match(const struct tended_job *tended, struct timetable *timetable,
                              struct pool *pool, long *steps_left)
 {
-    struct placement placement = {
+    struct placement_search placement = {
         .job = &tended->job, .timetable = timetable, .pool = pool, .steps_left = steps_left};
     struct tend_match match = {.verdict = TEND_UNKNOWN, .latest = TEND_NO_COMPONENT};
     enum placement_result found = placement_find(&placement);

@@ -40,6 +40,10 @@ check_PROGRAMS += tests/unit/test_record
 tests_unit_test_record_LDADD = $(test_libs)
 check_PROGRAMS += tests/unit/test_status_text
 tests_unit_test_status_text_LDADD = $(test_libs)
+check_PROGRAMS += tests/unit/test_tend
+tests_unit_test_tend_LDADD = $(test_libs)
+check_PROGRAMS += tests/unit/test_tend_property
+tests_unit_test_tend_property_LDADD = $(test_libs)
 check_PROGRAMS += tests/unit/test_values
 tests_unit_test_values_LDADD = $(test_libs)
 
