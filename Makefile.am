@@ -15,7 +15,8 @@ noinst_LTLIBRARIES =
 check_LTLIBRARIES =
 lib_LTLIBRARIES =
 plugin_LTLIBRARIES =
-BUILT_SOURCES =
+# Or "make install" compiles while a changed config.h is still being written.
+BUILT_SOURCES = config.h
 CLEANFILES =
 EXTRA_DIST = CONTRIBUTING.md bench
 TESTS =
