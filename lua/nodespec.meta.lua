@@ -6,6 +6,7 @@
 ---@alias nodespec.Resources table<string, string|integer>
 
 ---@class nodespec.Shared
+---@field output? "live"|"at_end" "at_end" delivers a job's output when it has ended, as Torque does.
 ---@field defaults? nodespec.Resources For jobs that do not name them.
 ---@field min? nodespec.Resources
 ---@field max? nodespec.Resources

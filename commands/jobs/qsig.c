@@ -1,7 +1,7 @@
 #include "commands/jobs/control.h"
 
 #include "lib/jobs/job_control.h"
-#include "lib/util/text.h"
+#include "lib/request/signals.h"
 
 #include <signal.h>
 #include <string.h>
@@ -14,60 +14,19 @@ static const char usage[] =
     "  -s SIGNAL   a name or number (default TERM), or for operators suspend or resume\n"
     "  -a          accepted; qsig never waits for a job's nodes\n";
 
-static const struct {
-    const char *name;
-    int number;
-} signals[] = {
-    {"NULL", 0},
-    {"HUP", SIGHUP},
-    {"INT", SIGINT},
-    {"QUIT", SIGQUIT},
-    {"ILL", SIGILL},
-    {"TRAP", SIGTRAP},
-    {"ABRT", SIGABRT},
-    {"BUS", SIGBUS},
-    {"FPE", SIGFPE},
-    {"KILL", SIGKILL},
-    {"USR1", SIGUSR1},
-    {"SEGV", SIGSEGV},
-    {"USR2", SIGUSR2},
-    {"PIPE", SIGPIPE},
-    {"ALRM", SIGALRM},
-    {"TERM", SIGTERM},
-    {"CHLD", SIGCHLD},
-    {"CONT", SIGCONT},
-    {"STOP", SIGSTOP},
-    {"TSTP", SIGTSTP},
-    {"TTIN", SIGTTIN},
-    {"TTOU", SIGTTOU},
-    {"URG", SIGURG},
-    {"XCPU", SIGXCPU},
-    {"XFSZ", SIGXFSZ},
-    {"PROF", SIGPROF},
-    {"VTALRM", SIGVTALRM},
-    {"WINCH", SIGWINCH},
-    {"IO", SIGIO},
-    {"PWR", SIGPWR},
-    {"SYS", SIGSYS},
-    {"suspend", SIGNAL_SUSPEND},
-    {"resume", SIGNAL_RESUME},
-};
-
 static int read_signal(const char *text)
 {
-    const char *name = strncasecmp(text, "SIG", 3) == 0 ? text + 3 : text;
-    struct nearest nearest = {.word = name};
-    uint64_t number;
+    struct errmsg err;
+    int number;
 
-    if (text_number(text, &number) && number < NSIG)
-        return (int)number;
-    for (size_t i = 0; i < ARRAY_SIZE(signals); i++) {
-        if (strcasecmp(name, signals[i].name) == 0)
-            return signals[i].number;
-        nearest_offer(&nearest, signals[i].name);
-    }
-    command_die(STATUS_UNKNOWN_SIGNAL, "'%.80s' is not a signal%s; kill -l lists them", text,
-                nearest.hint);
+    if (strcasecmp(text, "suspend") == 0)
+        return SIGNAL_SUSPEND;
+    if (strcasecmp(text, "resume") == 0)
+        return SIGNAL_RESUME;
+    number = signal_parse(text, &err);
+    if (number < 0)
+        command_fail(&err);
+    return number;
 }
 
 int main(int argc, char **argv)

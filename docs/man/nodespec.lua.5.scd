@@ -83,6 +83,11 @@ Only a queue takes these:
 	"any" (the default), "whole" for nodes of the job's own, or the number of
 	slots on each node.
 
+*output*
+	"live" (the default) writes a job's output where it belongs as the job
+	runs. "at_end" holds it on the job's first node and delivers it afterwards,
+	as Torque does. In *server* it holds for the queues that do not say.
+
 *layout*
 	"auto" (the default), or "single" for one plain Slurm job where that is
 	exact.

@@ -88,7 +88,7 @@ Of a queue:
 - *queue_type* (Execution or Route), *route_destinations* (route),
   *from_route_only* (route_only)
 - *enabled*, *started*, *disallowed_types*
-- ours, which Torque lacks: *partition*, *qos*, *account*, *layout*,
+- ours, which Torque lacks: *partition*, *qos*, *account*, *output*, *layout*,
   *place_nodes*, *place_procs*
 
 Of the server:

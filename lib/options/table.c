@@ -67,9 +67,9 @@ int option_find_attribute(const char *name, struct errmsg *err)
             return id;
         nearest_offer(&nearest, attribute_of(id));
     }
-    return errmsg_set(
-        err, STATUS_USAGE, "-W: '%.80s' cannot be honoured%s; qsub --help lists what -W takes%s",
-        name, nearest.hint, text_after(name, "stage") ? ", so copy files in the script" : "");
+    return errmsg_set(err, STATUS_USAGE,
+                      "-W: '%.80s' cannot be honoured%s; qsub --help lists what -W takes", name,
+                      nearest.hint);
 }
 
 static void add_help(struct builder *lines, enum option_id id)

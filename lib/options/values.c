@@ -5,6 +5,7 @@
 #include "lib/options/split.h"
 #include "lib/options/variables.h"
 #include "lib/request/list.h"
+#include "lib/request/staging.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"
 
@@ -249,6 +250,30 @@ static int read_group(struct reader *reader, const char *value)
         return errmsg_set(reader->err, STATUS_USAGE,
                           "group_list: '%.80s' is not one group; name one of yours", value);
     return record(reader, ATTR_GROUP_LIST, value);
+}
+
+static int read_staged_files(struct reader *reader, enum attribute_id id, const char *value)
+{
+    const char *earlier = reader->options->request.attributes.text[id];
+    struct staged_files files;
+
+    if (staging_parse(reader->pool, value, &files, reader->err) < 0)
+        return errmsg_prefix(reader->err, "%s", attribute_name(id));
+    if (earlier)
+        value = pool_printf(reader->pool, "%s,%s", earlier, value);
+    if (!value)
+        return errmsg_nomem(reader->err);
+    return record(reader, id, value);
+}
+
+static int read_stagein(struct reader *reader, const char *value)
+{
+    return read_staged_files(reader, ATTR_STAGEIN, value);
+}
+
+static int read_stageout(struct reader *reader, const char *value)
+{
+    return read_staged_files(reader, ATTR_STAGEOUT, value);
 }
 
 /* Always octal, as the shell reads it. */

@@ -223,6 +223,7 @@ static int decide(const struct routing *routing, struct request *request, struct
 {
     const struct queue *queue = &routing->queue;
     const char *workers = request->resources.item[RES_WORKERS].text;
+    const char *output = queue->output ? queue->output : routing->policy->server.output;
 
     if (queue_check_limits(queue, &routing->policy->server, &request->resources, err) < 0)
         return -1;
@@ -237,6 +238,7 @@ static int decide(const struct routing *routing, struct request *request, struct
     decision->qos = queue->qos;
     decision->account = queue->account;
     decision->rules = queue_rules(queue, &routing->policy->server);
+    decision->spools_output = text_equal(output, OUTPUT_AT_END);
     decision->stopped = policy_holds_queue(routing->policy, decision->queue);
     if (!workers)
         return 0;

@@ -14,6 +14,7 @@ struct decision {
     struct plan_rules rules;
     bool stopped;  /* the queue is not started, so the job is held */
     bool unrouted; /* it waits in a routing queue; the rest is as for its likeliest destination */
+    bool spools_output;     /* it is delivered when the job ends */
     const char *workers;    /* the worker profile, as a JSON object */
     struct words variables; /* NAME=value, for the job */
     struct words notices;   /* for the user */

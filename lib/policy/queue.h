@@ -8,6 +8,8 @@
 
 enum { QUEUE_MAX_COUNT = 4096 };
 
+#define OUTPUT_AT_END "at_end"
+
 /* Names as Torque lists them: "alice", "alice@host", "-bob" to shut out, "*" for anyone. */
 struct access_list {
     bool enabled;
@@ -28,6 +30,7 @@ struct queue {
     uint32_t max_array_size, max_queuable, max_user_queuable;
     const char *partition, *qos, *account;
     struct plan_rules rules;
+    const char *output;        /* "live" or OUTPUT_AT_END; if NULL, as the server says */
     const char *default_queue; /* the server's */
     bool counts_native_jobs;   /* the server's: Slurm's own jobs take the licence "job" too */
     bool paused;               /* the server's: scheduling is False, so no queue starts jobs */

@@ -54,6 +54,14 @@ static int check_job_kind(char *item, struct errmsg *err)
     return setting_refuse(item, "interactive, batch or job_array", err);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): other checks change the item
+static int check_output(char *item, struct errmsg *err)
+{
+    if (strcmp(item, "live") == 0 || strcmp(item, OUTPUT_AT_END) == 0)
+        return 0;
+    return setting_refuse(item, "live or " OUTPUT_AT_END, err);
+}
+
 #define AT(member) .offset = offsetof(struct queue, member)
 #define IMPLIES(member) .implies = offsetof(struct queue, member)
 
@@ -88,6 +96,7 @@ static const struct queue_setting settings[] = {
     {"place_nodes", "place_nodes", SCOPE_QUEUE, SETTING_CHOICE, AT(rules.pack_nodes),
      .words = {"exact", "packed"}},
     {"place_procs", "place_procs", SCOPE_QUEUE, SETTING_PROCS, AT(rules)},
+    {"output", "output", SCOPE_BOTH, SETTING_NAME, AT(output), .check = check_output},
     {"enabled", "enabled", SCOPE_QUEUE, SETTING_FLAG, AT(enabled)},
     {"started", "started", SCOPE_QUEUE, SETTING_FLAG, AT(started)},
     {"scheduling", "scheduling", SCOPE_SERVER, SETTING_FLAG, AT(paused), .negated = true,

@@ -14,4 +14,6 @@ lib_librequest_la_SOURCES = \
 	lib/request/resources.c lib/request/resources.def lib/request/resources.h \
 	lib/request/select.c lib/request/select.h \
 	lib/request/shape.c lib/request/shape.h \
+	lib/request/signals.c lib/request/signals.h \
+	lib/request/staging.c lib/request/staging.h \
 	lib/request/units.c lib/request/units.h

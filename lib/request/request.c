@@ -18,6 +18,8 @@ static const char *const attribute_names[ATTR_COUNT] = {
     [ATTR_UMASK] = "umask",
     [ATTR_FAULT_TOLERANT] = "fault_tolerant",
     [ATTR_INTERACTIVE] = "interactive",
+    [ATTR_STAGEIN] = "stagein",
+    [ATTR_STAGEOUT] = "stageout",
 };
 
 const char *attribute_name(enum attribute_id id)

@@ -13,7 +13,7 @@ enum submit_command {
 };
 
 /* What Slurm has no field for, under the names that qstat -f gives it. Other users can read these,
- * so none is a path or the value of a variable. */
+ * but for the paths that lib/formats/private_values.h keeps out of the record. */
 enum attribute_id {
     ATTR_JOIN_PATH,
     ATTR_KEEP_FILES,
@@ -27,6 +27,8 @@ enum attribute_id {
     ATTR_UMASK,
     ATTR_FAULT_TOLERANT,
     ATTR_INTERACTIVE,
+    ATTR_STAGEIN,
+    ATTR_STAGEOUT,
     ATTR_COUNT
 };
 

@@ -25,8 +25,6 @@ static const struct {
     {"hostlist", "list the hosts like nodes=c1+c2"},
     {"mppwidth", "write procs="},
     {"size", "write procs="},
-    {"prologue", "call that program at the start of the script"},
-    {"epilogue", "call that program from a trap on EXIT in the script"},
 };
 
 const char *resource_name(enum resource_id id)

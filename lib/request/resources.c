@@ -4,6 +4,7 @@
 #include "lib/request/list.h"
 #include "lib/request/nodespec.h"
 #include "lib/request/select.h"
+#include "lib/request/signals.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"
 
@@ -126,6 +127,24 @@ static int read_access(struct pool *pool, struct resource *value, struct errmsg 
     return errmsg_set(err, STATUS_BAD_VALUE,
                       "'%.80s' cannot be honoured; give shared, singleuser or singlejob",
                       value->text);
+}
+
+static int read_warning(struct pool *pool, struct resource *value, struct errmsg *err)
+{
+    int signal;
+
+    (void)pool;
+    return warning_parse(value->text, &signal, &value->amount, err);
+}
+
+/* Only the node can tell whether there is such a file. */
+static int read_path(struct pool *pool, struct resource *value, struct errmsg *err)
+{
+    (void)pool;
+    if (value->text[strlen(value->text) - 1] == '/')
+        return errmsg_set(err, STATUS_BAD_VALUE, "'%.80s' is a folder; name a program",
+                          value->text);
+    return 0;
 }
 
 static value_fn *const readers[RES_COUNT] = {

@@ -98,7 +98,10 @@ static const struct {
     {"#PBS -C x", 1, 2, "on the command line"},
     {"#PBS -X", 1, 2, "add -I"},
     {"#PBS -I -t 1-2", 0, 2, "cannot be an array"},
-    {"#PBS -W stagein=a@b:c", 1, 2, "copy files in the script"},
+    {"#PBS -W stagein=a:c", 1, 2, "with the node's path first"},
+    {"#PBS -W stageout=a@-oProxyCommand:c", 1, 2, "names no file to copy"},
+    {"#PBS -l signal=USR1", 1, 168, "like SIGUSR1@60"},
+    {"#PBS -l signal=URS1@60", 1, 167, "did you mean USR1"},
     {"#PBS -W umask=9", 1, 2, "in octal"},
     {"#PBS -W x=FLAGS:PREEMPTOR", 1, 2, "cannot be honoured"},
 };
