@@ -21,7 +21,8 @@ static const char usage[] = "usage: torque-call VERB OPERAND [ARGUMENT...]\n"
 /* The arguments are conditions: a name, a resource, an enum relation and a value for each. */
 static int list_jobs(char **words, bool elements)
 {
-    struct listing listing = {.elements = elements, .hosts = true, .show = output_job};
+    struct listing listing = {
+        .elements = elements, .hosts = true, .details = true, .show = output_job};
 
     for (char **at = words + 1; at[0] && at[1] && at[2] && at[3]; at += 4) {
         if (!text_only(at[2], "012345"))

@@ -34,6 +34,16 @@ qsig_LDADD = $(STATUS_LIBS)
 qstat_SOURCES = commands/jobs/qstat.c
 qstat_LDADD = $(STATUS_LIBS)
 
+bin_PROGRAMS += nodespec-mail tracejob
+nodespec_mail_SOURCES = commands/jobs/mail.c
+nodespec_mail_LDADD = $(STATUS_LIBS)
+tracejob_SOURCES = commands/jobs/tracejob.c
+tracejob_LDADD = $(STATUS_LIBS)
+
+pkglibexec_PROGRAMS += judge-parents
+judge_parents_SOURCES = commands/jobs/judge-parents.c
+judge_parents_LDADD = $(STATUS_LIBS)
+
 xmlmoduledir = $(pkglibexecdir)
 xmlmodule_LTLIBRARIES = commands/xml.la
 commands_xml_la_SOURCES = commands/jobs/xml.c commands/jobs/xml.h

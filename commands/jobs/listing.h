@@ -4,10 +4,22 @@
 
 #include "lib/jobs/filter.h"
 
+/* What a listing does with finished jobs. */
+enum finished_jobs {
+    FINISHED_SHOWN,    /* those that the controller still has */
+    FINISHED_IF_NAMED, /* the same, but only by their ids */
+    FINISHED_REFUSED,  /* naming one is an error */
+    FINISHED_HISTORY,  /* also those that only the database has */
+};
+
 struct listing {
     struct filter filter;
-    bool elements; /* an array shows as its elements */
-    bool hosts;    /* show needs job_hosts() */
+    bool elements;    /* an array shows as its elements */
+    bool with_arrays; /* and first as itself */
+    bool only_arrays; /* other jobs are left out */
+    bool hosts;       /* show needs job_hosts() */
+    bool details;     /* a job that is named gets job_details_add() */
+    enum finished_jobs finished;
     void (*show)(const struct job *job);
 };
 

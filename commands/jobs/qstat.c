@@ -68,7 +68,11 @@ static enum output_format format(void)
 
 static int show_jobs(struct filter filter, char *const *operands, size_t count)
 {
-    struct listing listing = {filter, count_given("et"), count_given("fnx"), job_row_brief};
+    struct listing listing = {.filter = filter,
+                              .elements = count_given("et"),
+                              .hosts = count_given("fnx"),
+                              .details = count_given("fx"),
+                              .show = job_row_brief};
 
     row_style = (struct row_style){given['l'], given['n'], given['s'], given['1']};
     if (count_given("fx"))

@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* About where one call for all jobs gets cheaper than a call for each, on a busy cluster. */
-enum { MANY_JOBS = 50 };
-
 struct job_reader status_reader;
 
 static bool connecting;
@@ -31,7 +28,7 @@ static const struct inventory *try_inventory(struct errmsg *err)
     static struct errmsg failure;
 
     if (!inventory && !failure.status)
-        inventory = cluster_inventory(&failure);
+        inventory = cluster_inventory_of_nodes(&failure);
     if (!inventory)
         *err = failure;
     return inventory;
@@ -99,32 +96,53 @@ void finder_load(struct finder *finder, struct job_scope scope)
 {
     struct errmsg err;
 
-    if (finder->has_all)
-        return;
-    scope.hosts = finder->hosts;
-    if (job_table_load(&finder->table, scope, &err) < 0)
+    if (job_finder_load(finder, scope, &err) < 0)
         command_fail(&err);
-    finder->has_all = scope.kind == SCOPE_ALL;
 }
 
 bool finder_find(struct finder *finder, struct jobid id, struct slurm_job *job)
 {
-    finder_load(finder,
-                (struct job_scope){.kind = finder->expected < MANY_JOBS ? SCOPE_JOB : SCOPE_ALL,
-                                   .number = id.number});
+    struct errmsg err;
+
+    if (job_finder_load_for(finder, id.number, &err) < 0)
+        command_fail(&err);
     return job_table_find(&finder->table, id, job);
 }
 
+/* Holds one job at a time, so that a long listing takes no more memory than a short one. */
+static struct pool job_pool;
+
 struct job status_job(const struct slurm_job *source)
 {
-    static struct pool pool;
     struct errmsg err;
     struct job job;
 
-    pool_release(&pool);
-    if (job_from_controller(&status_reader, source, &pool, &job, &err) < 0)
+    pool_release(&job_pool);
+    if (job_from_controller(&status_reader, source, &job_pool, &job, &err) < 0)
         command_fail(&err);
     return job;
+}
+
+struct job status_past_job(const struct past_job *source)
+{
+    struct errmsg err;
+    struct job job;
+
+    pool_release(&job_pool);
+    if (job_from_database(&status_reader, source, &job_pool, &job, &err) < 0)
+        command_fail(&err);
+    return job;
+}
+
+int status_refuse_finished(const struct slurm_job *source, struct errmsg *err)
+{
+    struct job job = status_job(source);
+
+    if (job.state != 'C')
+        return 0;
+    return errmsg_set(err, STATUS_FINISHED,
+                      "%s Job has finished, use -x or -H to obtain historical job information",
+                      job.full_id);
 }
 
 void status_filter(struct filter *filter, const char *name, const char *resource,

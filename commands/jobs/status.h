@@ -4,7 +4,9 @@
 
 #include "commands/common/command.h"
 #include "lib/jobs/filter.h"
+#include "lib/jobs/history.h"
 #include "lib/jobs/job_controller.h"
+#include "lib/jobs/job_finder.h"
 #include "lib/policy/policy.h"
 
 extern struct job_reader status_reader;
@@ -19,20 +21,16 @@ struct policy *status_policy(struct errmsg *err);
 const struct inventory *status_inventory(void);
 const char *status_server(void);
 
-/* Finds the jobs that operands name, each by a call of its own or, where they are many, all by one.
- * Starts as {.expected = how many operands, .hosts = as in struct job_scope}. */
-struct finder {
-    size_t expected;
-    bool hosts, has_all;
-    struct job_table table;
-};
-
 /* The job lasts until the next call. A controller that does not answer ends the command. */
 bool finder_find(struct finder *finder, struct jobid id, struct slurm_job *job);
 void finder_load(struct finder *finder, struct job_scope scope);
 
-/* The job lasts until the next call. */
+/* The job lasts until the next call of either. */
 struct job status_job(const struct slurm_job *source);
+struct job status_past_job(const struct past_job *source);
+/* Fails in PBS Pro's words if the job has finished. It calls status_job(). */
+int status_refuse_finished(const struct slurm_job *source, struct errmsg *err);
+
 /* filter_add(), but a condition that is not good ends the command. */
 void status_filter(struct filter *filter, const char *name, const char *resource,
                    enum relation relation, const char *value);

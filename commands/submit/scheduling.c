@@ -12,6 +12,8 @@ void scheduling_arguments(const struct options *options, const struct sbatch_opt
     job_fields_yield(&fields, own);
     if (fields.dependency)
         fields.dependency = parents_check(&options->depend);
+    if (fields.dependency && !*fields.dependency)
+        fields.dependency = NULL;
     if (job_fields_to_arguments(&fields, &command_pool, argv) < 0)
         command_need(NULL);
 }

@@ -27,4 +27,4 @@ _nodespec() {
     done < <(_nodespec_words "$@" 2> /dev/null < /dev/null | sort -u)
 }
 
-complete -o default -F _nodespec nodespec pbsdsh pbsnodes qalter qdel qhold qmgr qmove qrerun qrls qselect qsig qstat qsub
+complete -o default -F _nodespec nodespec pbsdsh pbsnodes qalter qdel qhold qmgr qmove qrerun qrls qselect qsig qstat qsub tracejob

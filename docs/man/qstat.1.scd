@@ -39,7 +39,9 @@ The states are *Q* queued, *H* held, *W* waiting for its time, *R* running,
 	The wide table of these users' jobs.
 
 *-f*, *-x*
-	Every attribute, as text or as XML.
+	Every attribute, as text or as XML. A job that is named also shows its CPU
+	time and memory: from its nodes while your own job runs, and from slurmdbd
+	once it has finished.
 
 *-1*
 	Do not break the lines of *-f*, *-n* and *-s*.
@@ -66,4 +68,4 @@ malformed id or a controller that does not answer.
 
 # SEE ALSO
 
-*qselect*(1), *qsub*(1), *pbsnodes*(1), *squeue*(1)
+*qselect*(1), *qsub*(1), *tracejob*(1), *pbsnodes*(1), *squeue*(1)

@@ -33,8 +33,15 @@ enum outcome {
     OUTCOME_COUNT
 };
 
+/* Of all its parts and steps. Memory is the peak, in bytes. */
+struct job_usage {
+    bool known;
+    uint64_t cpu_seconds, memory, virtual_memory;
+};
+
 /* One of the Slurm jobs that make up a job of unlike parts. Any other job has just one. */
 struct job_component {
+    uint32_t slurm_number;
     uint32_t node_count, cpus; /* what it asks for until it starts, and then what it has */
     bool same_cpus_on_each_node;
     uint64_t memory;           /* bytes on all of its nodes; 0 if it names none */
@@ -55,6 +62,7 @@ struct job {
     struct pool *pool; /* also holds whatever is worked out from the job */
     struct job_reader *reader;
     const struct slurm_job *source; /* for changing it: see job_controller.h */
+    bool from_database;             /* then it has no source: see history.h */
 
     struct jobid id;
     const char *full_id;   /* such as 12[3].server */
@@ -88,6 +96,10 @@ struct job {
     const struct job_component *components;
     size_t component_count;
     const char *first_host; /* where its script runs */
+
+    /* Only job_details_add() fills these. */
+    struct job_usage usage;
+    const char *submit_arguments;
 };
 
 /* For those who fill a job: sets head, stored and notes from Slurm's two comments. */

@@ -276,6 +276,7 @@ static int fill_component(const struct job *job, const slurm_job_info_t *info,
     /* Given only totals, Slurm is free to spread the CPUs unevenly. */
     bool spread_is_fixed = nodes == 1 || info->num_cpus == nodes || info->ntasks_per_node;
 
+    component->slurm_number = info->job_id;
     component->node_count = nodes;
     component->cpus = info->num_cpus;
     component->same_cpus_on_each_node = spread_is_fixed && info->num_cpus % nodes == 0;

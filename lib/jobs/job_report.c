@@ -85,7 +85,7 @@ static void add_path(const struct job *job, struct report *report, const char *n
 {
     struct builder path = {0};
 
-    if (job->interactive)
+    if (job->interactive || job->from_database)
         return;
     builder_printf(&path, "%s:", job->submit_host);
     if (*pattern != '/' && job->work_dir)
@@ -139,11 +139,19 @@ static void add_holds(const struct job *job, struct report *report)
     report_add(report, "Hold_Types", NULL, *letters ? letters : "n");
 }
 
+/* -m e asks Slurm for mail on failure too, so that alone does not tell of an "a". */
+static bool mails_on_abort(const struct job *job)
+{
+    if (!job->head || !(job->mail_events & MAIL_ON_END))
+        return (job->mail_events & MAIL_ON_FAILURE) != 0;
+    return strpbrk(recorded(job, ATTR_MAIL_POINTS, ""), "afAF") != NULL;
+}
+
 static void add_mail(const struct job *job, struct report *report)
 {
     char letters[4] = "";
 
-    if (job->mail_events & MAIL_ON_FAILURE)
+    if (mails_on_abort(job))
         add_letter(letters, 'a');
     if (job->mail_events & MAIL_ON_BEGIN)
         add_letter(letters, 'b');
@@ -179,7 +187,8 @@ static time_t last_change(const struct job *job)
 
 static void add_submission(const struct job *job, struct report *report, const char *exec_host)
 {
-    bool joined = text_equal(output_pattern(job), error_pattern(job)) && !job->head;
+    bool joined =
+        text_equal(output_pattern(job), error_pattern(job)) && !job->head && !job->from_database;
 
     report_add(report, "Account_Name", NULL, job->account);
     add_recorded(job, report, ATTR_CHECKPOINT, "u");
@@ -194,13 +203,17 @@ static void add_submission(const struct job *job, struct report *report, const c
     add_recorded(job, report, ATTR_INTERACTIVE, job->interactive ? "True" : NULL);
     add_recorded(job, report, ATTR_JOIN_PATH, joined ? "oe" : "n");
     add_recorded(job, report, ATTR_KEEP_FILES, "n");
-    add_mail(job, report);
+    if (job->from_database)
+        add_recorded(job, report, ATTR_MAIL_POINTS, NULL);
+    else
+        add_mail(job, report);
     report_date(report, "mtime", last_change(job));
     add_path(job, report, "Output_Path", output_pattern(job));
     report_add(report, attribute_name(ATTR_PRIORITY), NULL,
                job->notes.priority ? job->notes.priority : recorded(job, ATTR_PRIORITY, "0"));
     report_date(report, "qtime", job->submitted_at);
-    report_flag(report, "Rerunable", job->rerunnable);
+    if (!job->from_database)
+        report_flag(report, "Rerunable", job->rerunnable);
 }
 
 static void add_progress(const struct job *job, struct report *report)
@@ -214,6 +227,7 @@ static void add_progress(const struct job *job, struct report *report)
     if (job->started || job->state == 'Q')
         report_date(report, "etime", job->eligible_at);
     report_dated(report, "estimated", "start_time", job->expected_start);
+    report_add(report, "submit_args", NULL, job->submit_arguments);
     if (job_exit_status(job, &status))
         report_printf(report, "exit_status", NULL, "%d", status);
     if (job->started)
@@ -229,10 +243,23 @@ static void add_progress(const struct job *job, struct report *report)
         report_printf(report, "total_runtime", NULL, "%" PRIu64 ".000000", elapsed);
 }
 
+static void add_usage(const struct job *job, struct report *report)
+{
+    char text[UNITS_TEXT_SIZE];
+
+    if (job->usage.known) {
+        report_add(report, "resources_used", "cput", duration_format(job->usage.cpu_seconds, text));
+        report_printf(report, "resources_used", "mem", "%" PRIu64 "kb", job->usage.memory / 1024);
+        report_printf(report, "resources_used", "vmem", "%" PRIu64 "kb",
+                      job->usage.virtual_memory / 1024);
+    }
+    if (job->started)
+        report_add(report, "resources_used", "walltime", duration_format(job->elapsed, text));
+}
+
 int job_report(const struct job *job, struct report *report, struct errmsg *err)
 {
     const char *exec_host = job_exec_host(job, err);
-    char elapsed[UNITS_TEXT_SIZE];
     struct job_needs needs;
 
     if (!exec_host || job_needs(job, &needs, err) < 0)
@@ -240,8 +267,7 @@ int job_report(const struct job *job, struct report *report, struct errmsg *err)
     report_begin(report, job->pool, job->full_id);
     report_add(report, "Job_Name", NULL, job->name);
     report_printf(report, "Job_Owner", NULL, "%s@%s", job->user, job->submit_host);
-    if (job->started)
-        report_add(report, "resources_used", "walltime", duration_format(job->elapsed, elapsed));
+    add_usage(job, report);
     report_printf(report, "job_state", NULL, "%c", job->state);
     report_add(report, "queue", NULL, job->queue);
     report_add(report, "server", NULL, job->server);

@@ -15,8 +15,9 @@ int mail_points_parse(const char *text, struct errmsg *err)
                           "'%.80s' names no mail points; give n, or any of a, b, e and f", text);
     if (strpbrk(text, "bB"))
         events |= MAIL_ON_BEGIN;
+    /* To Slurm only a job that succeeds or is deleted has ended; any other has failed. */
     if (strpbrk(text, "eE"))
-        events |= MAIL_ON_END;
+        events |= MAIL_ON_END | MAIL_ON_FAILURE;
     /* Slurm has one type for a job that was aborted, and one that ended with a failing status. */
     if (strpbrk(text, "afAF"))
         events |= MAIL_ON_FAILURE;

@@ -55,6 +55,7 @@ static int add_parent(const struct type *type, const char *text, struct depend *
         err->status = STATUS_BAD_DEPENDENCY;
         return -1;
     }
+    parent->type = type->slurm;
     parent->must_be_array = type->of_array || parent->id.form != JOBID_PLAIN;
     parent->all_must_fail =
         strcmp(type->torque, "afternotokarray") == 0 && parent->id.form != JOBID_ELEMENT;
@@ -98,7 +99,8 @@ int depend_parse(struct pool *pool, const char *text, struct depend *depend, str
         return errmsg_set(err, STATUS_BAD_DEPENDENCY,
                           "depend: over the limit of %d jobs; wait for an array instead",
                           DEPEND_MAX_JOBS);
-    *depend = (struct depend){.parents = pool_array(pool, most, sizeof *depend->parents)};
+    *depend =
+        (struct depend){.text = text, .parents = pool_array(pool, most, sizeof *depend->parents)};
     rest = pool_strdup(pool, text);
     if (!rest || !depend->parents)
         return errmsg_nomem(err);

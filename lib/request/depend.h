@@ -8,6 +8,7 @@
 enum { DEPEND_MAX_JOBS = 8192 };
 
 struct depend_parent {
+    const char *type; /* Slurm's: after, afterok, afternotok or afterany */
     struct jobid id;
     bool must_be_array;
     /* Torque's afternotokarray wants every element to fail, where Slurm's wants one. So the caller
@@ -16,6 +17,7 @@ struct depend_parent {
 };
 
 struct depend {
+    const char *text;  /* as it was given; borrowed */
     const char *slurm; /* such as afterok:12:13_4,afterany:14 */
     struct depend_parent *parents;
     size_t count;
