@@ -270,6 +270,11 @@ static const struct queue *partition_queue(const struct policy *policy, const ch
     return NULL;
 }
 
+bool policy_has_native_defaults(const struct policy *policy)
+{
+    return policy->queue_has_workers;
+}
+
 int policy_native_workers(const struct policy *policy, struct pool *pool, const char *partition,
                           const char *name, const char **workers, struct errmsg *err)
 {

@@ -67,6 +67,8 @@ int policy_apply(struct policy *policy, struct pool *pool, const struct inventor
                  const struct submitter *who, struct request *request, struct decision *decision,
                  struct errmsg *err);
 
+/* Whether any queue gives native Slurm jobs a worker profile that they do not name. */
+bool policy_has_native_defaults(const struct policy *policy);
 /* Finds the worker profile of a native Slurm job: the one it names, or with a NULL name the default
  * of its partition's queue. *workers is NULL if there is none, or else JSON in the pool. */
 int policy_native_workers(const struct policy *policy, struct pool *pool, const char *partition,

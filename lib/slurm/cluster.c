@@ -57,6 +57,22 @@ long cluster_parameter(const char *parameters, const char *name, long otherwise)
     return otherwise;
 }
 
+size_t cluster_plugin_listings(const char *plugins)
+{
+    size_t count = 0;
+
+    for (const char *item = plugins; item && *item; item += strspn(item, ",")) {
+        const char *rest = text_after(item, "nodespec");
+
+        if (!rest)
+            rest = text_after(item, "job_submit/nodespec");
+        if (rest && strchr(",", *rest))
+            count++;
+        item += strcspn(item, ",");
+    }
+    return count;
+}
+
 /* The count that ends an item such as gpu:a100:2. One with none, such as gpu:a100, is of one. */
 static uint64_t gres_count(const char *item, size_t length)
 {

@@ -22,6 +22,9 @@ long cluster_parameter(const char *parameters, const char *name, long otherwise)
 /* The settings of backfill that count components as jobs, and then NULL. */
 extern const char *const cluster_backfill_counts[];
 
+/* How often a JobSubmitPlugins, which may be NULL, lists our plugin. */
+size_t cluster_plugin_listings(const char *plugins);
+
 /* The GPUs in a list of generic resources such as "gpu:a100:2(S:0),mps:100", which may be NULL. */
 uint32_t cluster_gpu_count(const char *gres);
 

@@ -31,12 +31,26 @@ typedef hostlist_t slurm_hosts;
 /* 23.11 dropped sbatch's --export-file, and 24.05 brought it back. */
 #define SBATCH_HAS_EXPORT_FILE (!SLURM_SINCE(23, 11) || SLURM_SINCE(24, 5))
 
+/* Before 23.02.6, --dependency=singleton makes the components of a job wait for each other. */
+#define SLURM_KEEPS_SINGLETON (SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(23, 2, 6))
+
 /* How a job descriptor names a generic resource. */
 #if SLURM_SINCE(23, 11)
 #define GRES_PREFIX "gres/"
 #else
 #define GRES_PREFIX "gres:"
 #endif
+
+/* Until 23.02, a cloud node that is powered down is listed only under PrivateData=cloud. */
+static inline bool slurm_shows_cloud_nodes(const slurm_conf_t *config)
+{
+#ifdef PRIVATE_CLOUD_NODES
+    return config->private_data & PRIVATE_CLOUD_NODES;
+#else
+    (void)config;
+    return true;
+#endif
+}
 
 /* A bit of accounting_storage_enforce, which only the private headers name. */
 #define ENFORCES_LIMITS 2

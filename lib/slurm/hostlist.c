@@ -8,25 +8,65 @@
 
 enum { NAME_MAX_TEXT = 255, RANGE_MAX_DIGITS = 18 };
 
-/* The hosts in "[1-3,7]", or 0 if it is not of that form. Moves *text past it. */
+/* Moves *text past the number. */
+static bool read_number(const char **text, uint64_t *number)
+{
+    size_t digits = strspn(*text, TEXT_DIGITS);
+
+    if (!digits || digits > RANGE_MAX_DIGITS)
+        return false;
+    *number = strtoull(*text, NULL, 10);
+    *text += digits;
+    return true;
+}
+
+/* Moves *text past the character, if that comes next. */
+static bool skip(const char **text, char character)
+{
+    if (**text != character)
+        return false;
+    (*text)++;
+    return true;
+}
+
+/* The hosts in "1-3,7]", or 0 if it is not of that form. Moves *text past it. */
 static uint64_t count_ranges(const char **text)
 {
     uint64_t count = 0;
 
     do {
-        size_t digits = strspn(++*text, TEXT_DIGITS);
-        uint64_t first = strtoull(*text, NULL, 10), last = first;
+        uint64_t first, last;
 
-        if (digits && digits <= RANGE_MAX_DIGITS && (*text += digits)[0] == '-') {
-            digits = strspn(++*text, TEXT_DIGITS);
-            last = strtoull(*text, NULL, 10);
-            *text += digits;
-        }
-        if (!digits || digits > RANGE_MAX_DIGITS || last < first ||
-            (count += last - first + 1) > HOSTLIST_MAX_HOSTS)
+        if (!read_number(text, &first))
             return 0;
-    } while (**text == ',');
-    return *(*text)++ == ']' ? count : 0;
+        last = first;
+        if (skip(text, '-') && (!read_number(text, &last) || last < first))
+            return 0;
+        count += last - first + 1;
+        if (count > HOSTLIST_MAX_HOSTS)
+            return 0;
+    } while (skip(text, ','));
+    return skip(text, ']') ? count : 0;
+}
+
+/* The hosts in one item such as "r[1-2]n[1-8]", or 0 if it is malformed or too large. Moves *text
+ * to its end. */
+static uint64_t count_hosts(const char **text)
+{
+    uint64_t count = 1;
+    size_t length = 0;
+
+    for (; **text && **text != ','; length++) {
+        if (skip(text, '['))
+            count *= count_ranges(text);
+        else if (strchr(TEXT_LETTERS TEXT_DIGITS "_-.", **text))
+            (*text)++;
+        else
+            return 0;
+        if (!count || count > HOSTLIST_MAX_HOSTS || length == NAME_MAX_TEXT)
+            return 0;
+    }
+    return length ? count : 0;
 }
 
 /* Slurm's parser ends the process on some large lists, so it sees only those that pass this. */
@@ -35,19 +75,12 @@ static bool is_bounded(const char *text)
     uint64_t total = 0;
 
     do {
-        uint64_t count = 1;
-        size_t length = 0;
+        uint64_t count = count_hosts(&text);
 
-        while (count && count <= HOSTLIST_MAX_HOSTS && *text && *text != ',' &&
-               length++ < NAME_MAX_TEXT) {
-            if (*text == '[')
-                count *= count_ranges(&text);
-            else if (!strchr(TEXT_LETTERS TEXT_DIGITS "_-.", *text++))
-                count = 0;
-        }
-        if (!count || !length || length > NAME_MAX_TEXT || (total += count) > HOSTLIST_MAX_HOSTS)
+        total += count;
+        if (!count || total > HOSTLIST_MAX_HOSTS)
             return false;
-    } while (*text++);
+    } while (skip(&text, ','));
     return true;
 }
 

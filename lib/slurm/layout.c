@@ -1,3 +1,5 @@
+/* layout.c: Slurm lists a job's nodes by component and then by name. The record says what each node
+ * must have and in which order the user wrote them. */
 #include "lib/slurm/layout.h"
 
 #include "lib/slurm/hostlist.h"
@@ -102,7 +104,8 @@ static int read_allocation(struct sorter *sorter, const struct record *record,
         if (hostlist_expand(sorter->pool, given[g].hosts ? given[g].hosts : "", &hosts[g],
                             sorter->err) < 0)
             return errmsg_prefix(sorter->err, "the job's nodes");
-        if ((total += hosts[g].count) > HOSTLIST_MAX_HOSTS)
+        total += hosts[g].count;
+        if (total > HOSTLIST_MAX_HOSTS)
             return mismatch(sorter->err, "it has over %d nodes", HOSTLIST_MAX_HOSTS);
     }
     sorter->given = pool_array(sorter->pool, total, sizeof *sorter->given);
@@ -122,10 +125,12 @@ static int read_allocation(struct sorter *sorter, const struct record *record,
 static long find_given(const struct sorter *sorter, const char *host)
 {
     const struct layout_node *key = &(struct layout_node){.host = host};
-    struct layout_node **found = host ? bsearch(&key, sorter->by_name, sorter->count,
-                                                sizeof(struct layout_node *), compare_hosts)
-                                      : NULL;
+    struct layout_node **found;
 
+    if (!host)
+        return -1;
+    found =
+        bsearch(&key, sorter->by_name, sorter->count, sizeof(struct layout_node *), compare_hosts);
     return found ? *found - sorter->given : -1;
 }
 
@@ -157,23 +162,35 @@ static bool *mark_among(struct sorter *sorter, const char *among)
     return marks;
 }
 
+/* Places the node if it is free for the span. named and among say of each node whether the record
+ * names it, and whether the span may have it; among is NULL if any will do. */
+static bool try_place(struct sorter *sorter, const struct span *span, const bool *named,
+                      const bool *among, size_t at)
+{
+    if (sorter->placed[at] || named[at] || sorter->given[at].component != span->component)
+        return false;
+    if (among && !among[at])
+        return false;
+    place(sorter, at);
+    return true;
+}
+
 /* lead is the position of the node to try first, or -1. */
 static int place_span(struct sorter *sorter, const struct span *span, const bool *named, long lead)
 {
     const bool *among = NULL;
     uint32_t left = span->nodes;
 
-    if (span->among && !(among = mark_among(sorter, span->among)))
-        return -1;
-    for (long i = lead < 0 ? 0 : -1; left && i < (long)sorter->count; i++) {
-        size_t at = (size_t)(i < 0 ? lead : i);
-
-        if (!sorter->placed[at] && !named[at] && sorter->given[at].component == span->component &&
-            (!among || among[at])) {
-            place(sorter, at);
-            left--;
-        }
+    if (span->among) {
+        among = mark_among(sorter, span->among);
+        if (!among)
+            return -1;
     }
+    if (left && lead >= 0 && try_place(sorter, span, named, among, (size_t)lead))
+        left--;
+    for (size_t at = 0; left && at < sorter->count; at++)
+        if (try_place(sorter, span, named, among, at))
+            left--;
     return left ? mismatch(sorter->err, "it lacks %u of the nodes of one part", left) : 0;
 }
 

@@ -1,8 +1,13 @@
 plugin_LTLIBRARIES += plugins/job_submit_nodespec.la
 plugins_job_submit_nodespec_la_SOURCES = \
+	plugins/job_submit/accept.c plugins/job_submit/accept.h \
 	plugins/job_submit/descriptor.c plugins/job_submit/descriptor.h \
 	plugins/job_submit/gate.c plugins/job_submit/gate.h \
+	plugins/job_submit/job_licence.c plugins/job_submit/job_licence.h \
 	plugins/job_submit/job_submit.c \
+	plugins/job_submit/refusals.c plugins/job_submit/refusals.h \
+	plugins/job_submit/review.c plugins/job_submit/review.h \
+	plugins/job_submit/turn.c plugins/job_submit/turn.h \
 	plugins/job_submit/native.c plugins/job_submit/native.h \
 	plugins/job_submit/plain_sbatch.c plugins/job_submit/plain_sbatch.h \
 	plugins/job_submit/submission.c plugins/job_submit/submission.h \

@@ -49,8 +49,8 @@ static void compact(char **entries, uint32_t *count)
 
 static void put_variable(job_desc_msg_t *job, const char *name, size_t length, const char *value)
 {
-    size_t size = value ? length + strlen(value) + 2 : 0;
     bool found = false;
+    char *added;
 
     if (!job->environment)
         return;
@@ -66,8 +66,11 @@ static void put_variable(job_desc_msg_t *job, const char *name, size_t length, c
     if (!value)
         return;
     job->environment = resize(job->environment, (size_t)job->env_size + 2, sizeof(char *));
-    job->environment[job->env_size] = resize(NULL, size, 1);
-    stpcpy(mempcpy(mempcpy(job->environment[job->env_size++], name, length), "=", 1), value);
+    added = resize(NULL, length + strlen("=") + strlen(value) + 1, 1);
+    job->environment[job->env_size++] = added;
+    added = mempcpy(added, name, length);
+    *added++ = '=';
+    stpcpy(added, value);
     job->environment[job->env_size] = NULL;
 }
 
@@ -102,22 +105,34 @@ const char *descriptor_option(const job_desc_msg_t *job, const char *name)
     return NULL;
 }
 
-static void strip(char **entries, uint32_t *count, bool plain)
+/* A job of one component must not keep what describes the components of the job that submitted it.
+ */
+static void strip(char **entries, uint32_t *count, bool is_plain_job)
 {
     struct inherited inherited;
 
     inherited_find(&inherited, (const char *const *)entries, *count);
-    /* Ours go last, as inherited points into them. */
-    for (int ours = 0; ours <= 1; ours++, inherited.count = 0) {
-        for (uint32_t i = 0; i < *count; i++) {
-            if (!entries[i] || (text_after(entries[i], ENV_PREFIX) != NULL) != ours)
-                continue;
-            if (inherited_has(&inherited, entries[i]) ||
-                (plain && inherited.from_our_job && environment_is_heterogeneous(entries[i])))
-                descriptor_set(&entries[i], NULL);
-        }
+    for (uint32_t i = 0; i < *count; i++) {
+        if (!entries[i] || text_after(entries[i], ENV_PREFIX))
+            continue;
+        if (inherited_has(&inherited, entries[i]) ||
+            (is_plain_job && inherited.from_our_job && environment_is_heterogeneous(entries[i])))
+            descriptor_set(&entries[i], NULL);
     }
+    /* Our own variables go last, as inherited.defaults points into them. */
+    inherited.count = 0;
+    for (uint32_t i = 0; i < *count; i++)
+        if (entries[i] && text_after(entries[i], ENV_PREFIX) &&
+            inherited_has(&inherited, entries[i]))
+            descriptor_set(&entries[i], NULL);
     compact(entries, count);
+}
+
+/* An array's elements would share an empty list, and Slurm would free it once for each. */
+static void drop_empty_options(job_desc_msg_t *job)
+{
+    if (!job->spank_job_env_size)
+        slurm_xfree((void **)&job->spank_job_env);
 }
 
 /* Every native job comes through here, and nearly all have nothing of ours. */
@@ -133,26 +148,87 @@ void descriptor_strip(job_desc_msg_t *job)
 {
     if (has_ours(job->spank_job_env, job->spank_job_env_size))
         strip(job->spank_job_env, &job->spank_job_env_size, false);
-    /* An array's elements would share an empty list, and Slurm would free it once for each. */
-    if (!job->spank_job_env_size)
-        slurm_xfree((void **)&job->spank_job_env);
+    drop_empty_options(job);
     if (has_ours(job->environment, job->env_size))
         strip(job->environment, &job->env_size, job->het_job_offset == NO_VAL);
 }
 
-bool descriptor_has_geometry(const job_desc_msg_t *job, const struct geometry *geometry)
+void descriptor_add_mark(job_desc_msg_t *job, const char *mark)
 {
-    return job->num_tasks == geometry->tasks &&
-           (!geometry->nodes || job->min_nodes == geometry->nodes) &&
-           (!geometry->tasks_per_node || job->ntasks_per_node == geometry->tasks_per_node) &&
-           (!geometry->cpus_per_task || job->cpus_per_task == geometry->cpus_per_task);
+    job->spank_job_env =
+        resize(job->spank_job_env, (size_t)job->spank_job_env_size + 2, sizeof(char *));
+    job->spank_job_env[job->spank_job_env_size++] = slurm_xstrdup(mark);
+    job->spank_job_env[job->spank_job_env_size] = NULL;
 }
 
-static void exclude(job_desc_msg_t *job, const char *planners)
+size_t descriptor_take_mark(job_desc_msg_t *job, const char *mark)
+{
+    size_t found = 0;
+
+    for (uint32_t i = 0; i < job->spank_job_env_size; i++) {
+        if (!text_equal(job->spank_job_env[i], mark))
+            continue;
+        if (found++ == 0)
+            descriptor_set(&job->spank_job_env[i], NULL);
+    }
+    if (found) {
+        compact(job->spank_job_env, &job->spank_job_env_size);
+        drop_empty_options(job);
+    }
+    return found;
+}
+
+int descriptor_copy(struct pool *pool, const job_desc_msg_t *job, job_desc_msg_t *copy)
+{
+    char **texts[] = {&copy->account,     &copy->comment,       &copy->dependency,
+                      &copy->features,    &copy->name,          &copy->partition,
+                      &copy->qos,         &copy->req_nodes,     &copy->reservation,
+                      &copy->submit_line, &copy->tres_per_node, &copy->tres_per_task,
+                      &copy->wckey};
+
+    *copy = *job;
+    for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
+        if (!*texts[i])
+            continue;
+        *texts[i] = pool_strdup(pool, *texts[i]);
+        if (!*texts[i])
+            return -1;
+    }
+    return 0;
+}
+
+struct geometry descriptor_geometry(const job_desc_msg_t *job)
+{
+    return (struct geometry){
+        .nodes = job->min_nodes == NO_VAL ? 0 : job->min_nodes,
+        .tasks = job->num_tasks == NO_VAL ? 0 : job->num_tasks,
+        .tasks_per_node = job->ntasks_per_node == NO_VAL16 ? 0 : job->ntasks_per_node,
+        .cpus_per_task = job->cpus_per_task == NO_VAL16 ? 0 : job->cpus_per_task,
+    };
+}
+
+bool geometry_meets(const struct geometry *given, const struct geometry *planned)
+{
+    return given->tasks == planned->tasks && (!planned->nodes || given->nodes == planned->nodes) &&
+           (!planned->tasks_per_node || given->tasks_per_node == planned->tasks_per_node) &&
+           (!planned->cpus_per_task || given->cpus_per_task == planned->cpus_per_task);
+}
+
+bool descriptor_has_geometry(const job_desc_msg_t *job, const struct geometry *planned)
+{
+    struct geometry given = descriptor_geometry(job);
+
+    return geometry_meets(&given, planned);
+}
+
+void descriptor_exclude(job_desc_msg_t *job, const char *planners)
 {
     struct pool pool = {0};
-    const char *both = exclusions_join(&pool, job->exc_nodes, planners);
+    const char *both;
 
+    if (!planners && !job->exc_nodes)
+        return;
+    both = exclusions_join(&pool, job->exc_nodes, planners);
     /* Out of memory, the planner's pass for the owner's: that narrows the job, but is safe. */
     if (both && *both)
         descriptor_set(&job->exc_nodes, both);
@@ -173,20 +249,26 @@ void descriptor_shape(job_desc_msg_t *job, const struct component *component, en
     job->cpus_per_task = geometry->cpus_per_task ? (uint16_t)geometry->cpus_per_task : NO_VAL16;
     job->pn_min_cpus = job->cpus_per_task;
     job->min_cpus = extent->units * extent->cpus;
-    job->bitflags = (job->bitflags & ~(uint64_t)JOB_CPUS_SET) | JOB_NTASKS_SET |
-                    (geometry->cpus_per_task ? JOB_CPUS_SET : 0);
-    if (component->memory.mb)
-        job->pn_min_memory = component->memory.mb | (component->memory.per_cpu ? MEM_PER_CPU : 0);
+    job->bitflags |= JOB_NTASKS_SET;
+    if (geometry->cpus_per_task)
+        job->bitflags |= JOB_CPUS_SET;
+    else
+        job->bitflags &= ~(uint64_t)JOB_CPUS_SET;
     if (sharing != SHARE_ANY)
         job->shared = sharing == SHARE_NONE ? JOB_SHARED_NONE : JOB_SHARED_USER;
-    descriptor_set(&job->features, component->features);
-    descriptor_set(&job->batch_features, component->batch_features);
-    descriptor_set(&job->req_nodes, component->hosts);
-    exclude(job, component->excluded);
     if (extent->gpus) {
         snprintf(gpus, sizeof gpus, GRES_PREFIX "gpu:%u", extent->gpus);
         descriptor_set(extent->floating ? &job->tres_per_task : &job->tres_per_node, gpus);
     }
+}
+
+void descriptor_constrain(job_desc_msg_t *job, const struct component *component)
+{
+    if (component->memory.mb)
+        job->pn_min_memory = component->memory.mb | (component->memory.per_cpu ? MEM_PER_CPU : 0);
+    descriptor_set(&job->features, component->features);
+    descriptor_set(&job->batch_features, component->batch_features);
+    descriptor_set(&job->req_nodes, component->hosts);
 }
 
 static void set_count(job_desc_msg_t *job, const char *name, uint32_t count)

@@ -18,9 +18,23 @@ const char *descriptor_option(const job_desc_msg_t *job, const char *name);
 /* Removes our options, and all variables that the job has from a job of ours that submitted it. */
 void descriptor_strip(job_desc_msg_t *job);
 
+/* A mark is an entry among the SPANK options. Taking one returns how many there were before. */
+void descriptor_add_mark(job_desc_msg_t *job, const char *mark);
+size_t descriptor_take_mark(job_desc_msg_t *job, const char *mark);
+
+/* Copies the numbers, and into the pool the strings that say where the job runs and to whom it is
+ * charged. The copy's other pointers must not be used. Fails if memory runs out. */
+int descriptor_copy(struct pool *pool, const job_desc_msg_t *job, job_desc_msg_t *copy);
+
+struct geometry descriptor_geometry(const job_desc_msg_t *job);
 /* Whether the client gave the counts that it needs to set srun's variables right. */
-bool descriptor_has_geometry(const job_desc_msg_t *job, const struct geometry *geometry);
+bool geometry_meets(const struct geometry *given, const struct geometry *planned);
+bool descriptor_has_geometry(const job_desc_msg_t *job, const struct geometry *planned);
+
+/* These write a component: how much it gets, what its nodes must be, and which it must leave. */
 void descriptor_shape(job_desc_msg_t *job, const struct component *component, enum sharing sharing);
+void descriptor_constrain(job_desc_msg_t *job, const struct component *component);
+void descriptor_exclude(job_desc_msg_t *job, const char *planners);
 /* Sets the variables from which srun takes its counts in a job of one component. */
 void descriptor_tell_srun(job_desc_msg_t *job, const struct geometry *geometry);
 

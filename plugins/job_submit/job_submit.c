@@ -8,7 +8,9 @@
 #include "plugins/job_submit/descriptor.h"
 #include "plugins/job_submit/native.h"
 #include "plugins/job_submit/plain_sbatch.h"
+#include "plugins/job_submit/refusals.h"
 #include "plugins/job_submit/submission.h"
+#include "plugins/job_submit/turn.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -19,8 +21,9 @@ const char plugin_name[] = "Torque nodespecs and queue defaults";
 const char plugin_type[] = "job_submit/nodespec";
 const uint32_t plugin_version = SLURM_VERSION_NUMBER;
 
-/* Slurm passes a job's components one by one, in one thread, and never says which is the last. So a
- * submission with several stays with its thread until that takes another job or ends. */
+/* Slurm passes a job's components one by one, in one thread, and never says which is the last, nor
+ * that another plugin has refused the job. So an unfinished submission stays with its thread until
+ * that takes another job or ends. */
 static pthread_key_t open_submission;
 static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static int key_error;
@@ -32,6 +35,12 @@ static void discard(void *pointer)
     if (submission)
         pool_release(&submission->pool);
     free(submission);
+}
+
+static void close_submission(void)
+{
+    discard(pthread_getspecific(open_submission));
+    pthread_setspecific(open_submission, NULL);
 }
 
 static void create_key(void)
@@ -46,7 +55,7 @@ int init(void)
     int result = SLURM_SUCCESS;
 
     pthread_once(&key_once, create_key);
-    if (folder && !key_error && snapshot_start() == 0 && pass_start() == 0) {
+    if (folder && !key_error && turn_start() == 0 && snapshot_start() == 0 && pass_start() == 0) {
         site_start(folder, pass_wake);
     } else {
         slurm_error("%s: cannot start: out of memory or threads", plugin_type);
@@ -68,74 +77,76 @@ static void tell(char **message, const char *line)
     descriptor_append(message, '\n', line);
 }
 
-static int refuse(char **message, const struct errmsg *err)
+static int refuse(const job_desc_msg_t *job, char **message, const struct errmsg *err)
 {
+    refusal_log(job, job->partition, err);
     tell(message, err->text);
     return EINVAL;
 }
 
-static int reply(struct submission *submission, char **message)
+/* sbatch shows the message as it is, and tries again by itself after EAGAIN. */
+static int reply_to_sbatch(const struct answer *answer, char **message)
 {
-    const struct answer *answer = &submission->answer;
-    struct errmsg err;
-    const char *line;
-
-    if (submission->question.request.submitted_by != BY_SBATCH) {
-        if (!(line = answer_encode(answer, &submission->pool, &err)))
-            return refuse(message, &err);
-        tell(message, line);
-        return answer->verdict == VERDICT_ACCEPTED ? SLURM_SUCCESS : EINVAL;
+    if (answer->verdict == VERDICT_AGAIN)
+        return EAGAIN;
+    if (answer->verdict != VERDICT_ACCEPTED) {
+        tell(message, answer->refusal.text);
+        return EINVAL;
     }
-    if (answer->verdict != VERDICT_ACCEPTED)
-        return answer->verdict == VERDICT_AGAIN ? EAGAIN : refuse(message, &answer->refusal);
     for (size_t i = 0; i < answer->notices.count; i++)
         tell(message, answer->notices.item[i]);
     return SLURM_SUCCESS;
 }
 
-static int attach_workers(job_desc_msg_t *job, const char *name, struct policy *policy,
-                          const struct inventory *inventory, struct pool *pool, struct errmsg *err)
+static int reply(struct submission *submission, const job_desc_msg_t *job, char **message)
 {
-    const struct partition *partition = inventory_partition(inventory, job->partition);
-    const char *workers = NULL;
+    const struct answer *answer = &submission->answer;
+    const char *queue = submission->resolution.decision.queue;
+    struct errmsg err;
+    const char *line;
 
-    if (!partition && name)
-        return errmsg_set(err, STATUS_UNKNOWN_QUEUE,
-                          "--" OPTION_WORKERS
-                          " needs one partition that exists; name it with --partition");
-    if (partition && policy_native_workers(policy, pool, partition->name, name, &workers, err) < 0)
-        return -1;
-    descriptor_strip(job);
-    if (!workers)
-        return 0;
-    return native_attach_workers(job, workers, name, policy_server(policy, inventory->name),
-                                 inventory, partition, pool, err);
+    if (answer->verdict == VERDICT_REFUSED)
+        refusal_log(job, queue ? queue : submission->question.request.queue, &answer->refusal);
+    if (submission->question.request.submitted_by == BY_SBATCH)
+        return reply_to_sbatch(answer, message);
+    line = answer_encode(answer, &submission->pool, &err);
+    if (!line)
+        return refuse(job, message, &err);
+    tell(message, line);
+    return answer->verdict == VERDICT_ACCEPTED ? SLURM_SUCCESS : EINVAL;
 }
 
-/* Only a job that names a worker profile can be refused or kept waiting here. */
-static int submit_native(job_desc_msg_t *job, char **message)
+/* The client hears that its job is accepted once: in our last turn for the first component. */
+static int end_turn(struct submission *submission, const job_desc_msg_t *job, enum turn turn,
+                    char **message)
 {
-    const char *name = descriptor_option(job, OPTION_WORKERS);
-    struct snapshot *snapshot = snapshot_acquire();
-    struct pool pool = {0};
-    struct errmsg err;
-    struct policy *policy = site_acquire(&err);
+    bool is_accepted = submission->answer.verdict == VERDICT_ACCEPTED;
     int result = SLURM_SUCCESS;
 
-    if (!job->script || job->het_job_offset != NO_VAL)
-        errmsg_set(&err, STATUS_USAGE,
-                   "--" OPTION_WORKERS
-                   " is for a batch job of one component; use qsub -l workers=NAME for others");
-    if (!job->script || job->het_job_offset != NO_VAL || !policy || !snapshot) {
-        result = !name ? SLURM_SUCCESS : policy && !snapshot ? EAGAIN : refuse(message, &err);
-        descriptor_strip(job);
-    } else if (attach_workers(job, name, policy, snapshot->inventory, &pool, &err) < 0) {
-        result = refuse(message, &err);
-    }
-    site_release(policy);
-    snapshot_release(snapshot);
-    pool_release(&pool);
+    if (is_accepted && turn == TURN_FIRST)
+        return SLURM_SUCCESS;
+    if (!is_accepted || submission->component == 0)
+        result = reply(submission, job, message);
+    if (result != SLURM_SUCCESS || submission->resolution.plan.count == 1)
+        close_submission();
     return result;
+}
+
+/* A native job is left as it is until the other plugins have had their say on its partition. */
+static int submit_native(job_desc_msg_t *job, enum turn turn, char **message)
+{
+    struct errmsg err;
+
+    if (turn == TURN_FIRST)
+        return SLURM_SUCCESS;
+    switch (native_submit(job, &err)) {
+    case NATIVE_ACCEPTED:
+        return SLURM_SUCCESS;
+    case NATIVE_ASK_AGAIN:
+        return EAGAIN;
+    default:
+        return refuse(job, message, &err);
+    }
 }
 
 /* Returns 1 for a job of ours, 0 for a native one, or -1. */
@@ -158,53 +169,82 @@ static bool asks_for_us(const job_desc_msg_t *job)
     return descriptor_option(job, OPTION_REQUEST) || descriptor_option(job, OPTION_NODESPEC);
 }
 
-static int submit_first(job_desc_msg_t *job, char **message)
+static bool may_be_ours(const job_desc_msg_t *job)
 {
-    struct submission *submission = calloc(1, sizeof *submission);
-    struct errmsg err;
-    int ours = submission ? read_question(submission, job, &err) : errmsg_nomem(&err), result;
-
-    if (ours <= 0) {
-        discard(submission);
-        return ours < 0 ? refuse(message, &err) : submit_native(job, message);
-    }
-    submission_begin(submission, job);
-    result = reply(submission, message);
-    if (result != SLURM_SUCCESS || submission->resolution.plan.count == 1 ||
-        pthread_setspecific(open_submission, submission) != 0)
-        discard(submission);
-    return result;
+    /* A job with no command line came through the API, where #PBS lines are only comments. */
+    return asks_for_us(job) ||
+           (job->script && job->submit_line && sbatch_script_has_pbs(job->script));
 }
 
-static int submit_later(job_desc_msg_t *job, char **message)
+static int submit_first(job_desc_msg_t *job, enum turn turn, char **message)
+{
+    struct submission *submission;
+    struct errmsg err;
+    int ours;
+
+    close_submission();
+    if (!may_be_ours(job))
+        return submit_native(job, turn, message);
+    submission = calloc(1, sizeof *submission);
+    if (!submission || pthread_setspecific(open_submission, submission) != 0) {
+        free(submission);
+        errmsg_nomem(&err);
+        return refuse(job, message, &err);
+    }
+    ours = read_question(submission, job, &err);
+    if (ours <= 0) {
+        close_submission();
+        return ours < 0 ? refuse(job, message, &err) : submit_native(job, turn, message);
+    }
+    submission->has_judges = turn == TURN_FIRST;
+    submission_begin(submission, job);
+    return end_turn(submission, job, turn, message);
+}
+
+static int submit_later(job_desc_msg_t *job, enum turn turn, char **message)
 {
     struct submission *submission = pthread_getspecific(open_submission);
     struct errmsg err;
 
     if (submission) {
         submission_continue(submission, job);
-        return submission->answer.verdict == VERDICT_ACCEPTED ? SLURM_SUCCESS
-                                                              : reply(submission, message);
+        return end_turn(submission, job, turn, message);
     }
     if (!asks_for_us(job))
-        return submit_native(job, message);
+        return submit_native(job, turn, message);
     errmsg_set(&err, STATUS_USAGE,
                "--" OPTION_NODESPEC
                " describes the whole job; drop the other components, and join parts with '+'");
-    return refuse(message, &err);
+    return refuse(job, message, &err);
+}
+
+static int take_last_turn(job_desc_msg_t *job, char **message)
+{
+    struct submission *submission = pthread_getspecific(open_submission);
+
+    if (!submission)
+        return submit_native(job, TURN_LAST, message);
+    submission_review(submission, job);
+    return end_turn(submission, job, TURN_LAST, message);
 }
 
 int job_submit(job_desc_msg_t *job, uint32_t submit_uid, char **message)
 {
+    enum turn turn = turn_begin(job);
+    int result;
+
     (void)submit_uid;
+    if (turn == TURN_BETWEEN)
+        return SLURM_SUCCESS;
+    if (turn == TURN_LAST)
+        return take_last_turn(job, message);
     if (job->het_job_offset != NO_VAL && job->het_job_offset > 0)
-        return submit_later(job, message);
-    discard(pthread_getspecific(open_submission));
-    pthread_setspecific(open_submission, NULL);
-    /* A job with no command line came through the API, where #PBS lines are only comments. */
-    if (asks_for_us(job) || (job->script && job->submit_line && sbatch_script_has_pbs(job->script)))
-        return submit_first(job, message);
-    return submit_native(job, message);
+        result = submit_later(job, turn, message);
+    else
+        result = submit_first(job, turn, message);
+    if (turn == TURN_FIRST && result == SLURM_SUCCESS)
+        turn_pass_on(job);
+    return result;
 }
 
 /* Whether an update can change where or when a waiting job runs, and is not the pass's own. */

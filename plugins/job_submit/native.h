@@ -1,15 +1,16 @@
-/* native.h: a worker profile for a Slurm job that asks for nothing else of ours. */
+/* native.h: a Slurm job that asks for nothing of ours, or only for a worker profile. */
 #ifndef NODESPEC_NATIVE_H
 #define NODESPEC_NATIVE_H
 
-#include "lib/plan/inventory.h"
 #include "lib/slurm/compat.h"
+#include "lib/util/errmsg.h"
 
-/* Attaches a record with the profile, which is JSON. If the user asked for it, the workers are also
- * spread evenly and checked against the partition. A queue's default changes no shape and refuses
- * no job. */
-int native_attach_workers(job_desc_msg_t *job, const char *workers, bool asked, const char *server,
-                          const struct inventory *inventory, const struct partition *partition,
-                          struct pool *pool, struct errmsg *err);
+enum native_outcome { NATIVE_ACCEPTED, NATIVE_ASK_AGAIN, NATIVE_REFUSED };
+
+/* Gives the job what it or the policy opts in to: a worker profile, and the licence that counts
+ * jobs. Only a job that names a profile can be refused, which fills err. */
+enum native_outcome native_submit(job_desc_msg_t *job, struct errmsg *err);
+/* Whether the policy lets a user make this change to any job. */
+bool native_may_change(const job_desc_msg_t *change);
 
 #endif

@@ -1,65 +1,28 @@
 #include "plugins/job_submit/submission.h"
 
-#include "lib/options/output.h"
 #include "lib/request/array.h"
-#include "lib/request/licences.h"
-#include "lib/request/units.h"
 #include "lib/util/text.h"
+#include "plugins/job_submit/accept.h"
 #include "plugins/job_submit/background/site.h"
 #include "plugins/job_submit/background/snapshot.h"
 #include "plugins/job_submit/descriptor.h"
-#include "plugins/job_submit/gate.h"
+#include "plugins/job_submit/review.h"
 
 #include <slurm/spank.h>
-#include <stddef.h>
-#include <sys/param.h>
+#include <string.h>
 
 /* sbatch cannot say when it first asked, and sleeps a second or two before it asks again. */
 #define SBATCH_SLACK_MICROSECONDS 3000000
 /* From this size on, a good plan does not wait out the pause between two inventories. */
 #define LARGE_CLUSTER_NODES 1000
 
-/* Slurm plans components in the order of their priority, so all that bears on it must be equal. */
-static const size_t shared_strings[] = {
-    offsetof(job_desc_msg_t, account),     offsetof(job_desc_msg_t, comment),
-    offsetof(job_desc_msg_t, dependency),  offsetof(job_desc_msg_t, name),
-    offsetof(job_desc_msg_t, partition),   offsetof(job_desc_msg_t, qos),
-    offsetof(job_desc_msg_t, reservation), offsetof(job_desc_msg_t, submit_line),
-    offsetof(job_desc_msg_t, wckey),
-};
-
-static char **string_at(job_desc_msg_t *job, size_t offset)
+/* Replaces a string of Slurm's, which may be NULL, with a copy that outlasts changes to the job. */
+static int keep(struct submission *submission, const char **text)
 {
-    return (char **)((char *)job + offset);
-}
-
-static int remember_leader(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
-{
-    submission->leader = *job;
-    for (size_t i = 0; i < ARRAY_SIZE(shared_strings); i++) {
-        char **field = string_at(&submission->leader, shared_strings[i]);
-
-        if (*field && !(*field = pool_strdup(&submission->pool, *field)))
-            return errmsg_nomem(err);
-    }
-    return 0;
-}
-
-static void follow_leader(struct submission *submission, job_desc_msg_t *job)
-{
-    const job_desc_msg_t *leader = &submission->leader;
-
-    for (size_t i = 0; i < ARRAY_SIZE(shared_strings); i++)
-        descriptor_set(string_at(job, shared_strings[i]),
-                       *string_at(&submission->leader, shared_strings[i]));
-    job->begin_time = leader->begin_time;
-    job->kill_on_node_fail = leader->kill_on_node_fail;
-    job->nice = leader->nice;
-    job->priority = leader->priority;
-    job->requeue = leader->requeue;
-    job->time_limit = leader->time_limit;
-    job->bitflags |= leader->bitflags & KILL_INV_DEP;
-    descriptor_set(&job->licenses, NULL);
+    if (!*text)
+        return 0;
+    *text = pool_strdup(&submission->pool, *text);
+    return *text ? 0 : -1;
 }
 
 /* What Slurm will act on is what the policy must see, whatever the request claims. */
@@ -67,112 +30,51 @@ static int take_from_job(struct submission *submission, const job_desc_msg_t *jo
                          struct errmsg *err)
 {
     struct request *request = &submission->question.request;
-    struct pool *pool = &submission->pool;
     struct array array = {0};
 
-    if (job->array_inx && array_parse(pool, job->array_inx, true, &array, err) < 0)
+    if (job->array_inx && array_parse(&submission->pool, job->array_inx, true, &array, err) < 0)
         return errmsg_prefix(err, "array");
     request->array_size = array.size;
-    request->name = pool_strdup(pool, job->name ? job->name : "");
-    request->account = job->account ? pool_strdup(pool, job->account) : NULL;
-    if (!request->name || (job->account && !request->account))
-        return errmsg_nomem(err);
+    request->name = job->name ? job->name : "";
+    request->account = job->account;
     /* An earlier plugin may have picked one. */
-    if (!request->queue && job->partition && text_is_name(job->partition) &&
-        !(request->queue = pool_strdup(pool, job->partition)))
+    if (!request->queue && job->partition && text_is_name(job->partition))
+        request->queue = job->partition;
+    if (keep(submission, &request->name) < 0 || keep(submission, &request->account) < 0 ||
+        keep(submission, &request->queue) < 0)
         return errmsg_nomem(err);
     return 0;
 }
 
-static int complete_output(struct submission *submission, char **field)
+/* An option of the job that Slurm honours only if the job is one component, or NULL. */
+static const char *lone_option(const struct request *request, const job_desc_msg_t *job)
 {
-    const struct record *record = &submission->resolution.record;
-    const char *pattern =
-        *field ? output_complete(&submission->pool, *field, record->server, record->queue) : "";
-
-    if (*field && pattern)
-        descriptor_set(field, pattern);
-    return pattern ? 0 : -1;
+    if (!SLURM_KEEPS_SINGLETON && job->dependency && strcasestr(job->dependency, "singleton"))
+        return "--dependency=singleton";
+    /* Backfill would shorten each component on its own. */
+    if (job->time_min != NO_VAL && job->time_min != 0)
+        return "--time-min";
+    if (job->kill_on_node_fail == 0 && !request->attributes.text[ATTR_FAULT_TOLERANT])
+        return "--no-kill";
+    return NULL;
 }
 
-static void set_if(char **field, const char *text)
+/* sbatch's variables and earlier plugins can set what the request does not show. */
+static int complete_rules(struct submission *submission, const job_desc_msg_t *job,
+                          struct errmsg *err)
 {
-    if (text)
-        descriptor_set(field, text);
-}
+    struct plan_rules *rules = &submission->resolution.decision.rules;
 
-static int describe_job(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
-{
-    static const char *const submit_lines[] = {[BY_QSUB] = "qsub",
-                                               [BY_INTERACTIVE] = "qsub -I",
-                                               [BY_WRAPPER] = "nodespec-sbatch",
-                                               [BY_SBATCH] = NULL};
-    struct resolution *resolution = &submission->resolution;
-    const struct resource *item = resolution->request.resources.item;
-    uint64_t seconds = item[RES_WALLTIME].amount;
-    const char *licences;
-    uint32_t gpus;
-
-    if (licences_of(&submission->pool, &resolution->request.resources, &licences, &gpus, err) < 0)
-        return -1;
-    if (complete_output(submission, &job->std_out) < 0 ||
-        complete_output(submission, &job->std_err) < 0)
+    rules->lone_option = lone_option(&submission->resolution.request, job);
+    rules->reservation = job->reservation;
+    if (!rules->owner.qos)
+        rules->owner.qos = job->qos;
+    /* What the judges changed at the last try made this one job, so they should see that one. */
+    if (submission->has_judges && submission->question.components == 1)
+        rules->prefer_single = true;
+    if (keep(submission, &rules->reservation) < 0 || keep(submission, &rules->owner.qos) < 0)
         return errmsg_nomem(err);
-    descriptor_set(&job->partition, resolution->record.partition);
-    set_if(&job->account, resolution->account);
-    set_if(&job->qos, resolution->qos);
-    set_if(&job->reservation, item[RES_ADVRES].text);
-    set_if(&job->licenses, *licences ? licences : NULL);
-    /* The real line holds the whole request, and the controller would keep it. */
-    set_if(&job->submit_line, submit_lines[resolution->request.submitted_by]);
-    if (seconds)
-        job->time_limit = seconds < SECONDS_MAX ? (uint32_t)howmany(seconds, 60) : INFINITE;
-    resolution->record.queue_stopped &= job->priority != 0;
-    if (resolution->decision.stopped)
-        job->priority = 0;
     return 0;
-}
-
-static void shape_next(struct submission *submission, job_desc_msg_t *job)
-{
-    const struct plan *plan = &submission->resolution.plan;
-
-    descriptor_strip(job);
-    descriptor_shape(job, &plan->components[submission->shaped++], plan->sharing);
-}
-
-static int accept_job(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
-{
-    struct resolution *resolution = &submission->resolution;
-    struct answer *answer = &submission->answer;
-    struct pool *pool = &submission->pool;
-    const char *record;
-
-    shape_next(submission, job);
-    gate_new_job(job, &resolution->plan, &resolution->record);
-    if (describe_job(submission, job, err) < 0 ||
-        !(record = descriptor_attach_record(job, &resolution->record, pool, err)) ||
-        (resolution->plan.count > 1 && remember_leader(submission, job, err) < 0))
-        return -1;
-    descriptor_put_variables(job, &resolution->decision.variables);
-    /* sbatch --export-file loses this one. */
-    descriptor_setenv(job, "SLURM_JOB_NAME", job->name);
-    /* Slurm sets one of these, and srun fails if the other is left over from a parent job. */
-    descriptor_setenv(job, "SLURM_MEM_PER_CPU", NULL);
-    descriptor_setenv(job, "SLURM_MEM_PER_NODE", NULL);
-    if (resolution->plan.count == 1)
-        descriptor_tell_srun(job, &resolution->plan.components[0].geometry);
-    for (size_t i = 0; i < resolution->decision.notices.count; i++)
-        if (words_add(&answer->notices, pool, resolution->decision.notices.item[i]) < 0)
-            return errmsg_nomem(err);
-    answer->verdict = VERDICT_ACCEPTED;
-    answer->server = resolution->record.server;
-    if (job->script)
-        return 0;
-    answer->variables = resolution->decision.variables;
-    return words_add(&answer->variables, pool, pool_printf(pool, RECORD_VARIABLE "=%s", record)) < 0
-               ? errmsg_nomem(err)
-               : 0;
 }
 
 /* We can correct the variables of one component in a batch job; for the rest the client must. */
@@ -182,9 +84,10 @@ static bool client_has_shape(const struct submission *submission, const job_desc
 
     if ((job->het_job_offset != NO_VAL) != (plan->count > 1))
         return false;
-    return (plan->count == 1 && job->script) ||
-           (submission->question.components == plan->count &&
-            descriptor_has_geometry(job, &plan->components[0].geometry));
+    if (plan->count == 1 && job->script)
+        return true;
+    return submission->question.components == plan->count &&
+           geometry_meets(&submission->sent, &plan->components[0].geometry);
 }
 
 static int ask_for_shape(struct submission *submission, struct errmsg *err)
@@ -196,58 +99,167 @@ static int ask_for_shape(struct submission *submission, struct errmsg *err)
     answer->geometries = pool_array(&submission->pool, plan->count, sizeof *answer->geometries);
     if (!answer->geometries)
         return errmsg_nomem(err);
-    for (answer->geometry_count = 0; answer->geometry_count < plan->count; answer->geometry_count++)
-        answer->geometries[answer->geometry_count] =
-            plan->components[answer->geometry_count].geometry;
+    answer->geometry_count = plan->count;
+    for (size_t i = 0; i < plan->count; i++)
+        answer->geometries[i] = plan->components[i].geometry;
     return 0;
+}
+
+static bool is_fresh_enough(const struct submission *submission, const struct snapshot *snapshot)
+{
+    const struct question *question = &submission->question;
+    bool has_plan = submission->resolution.plan.count > 0;
+
+    if (question->request.submitted_by == BY_SBATCH)
+        return snapshot_is_recent(snapshot, SBATCH_SLACK_MICROSECONDS);
+    if (has_plan && snapshot->inventory->node_count >= LARGE_CLUSTER_NODES &&
+        snapshot_is_recent(snapshot, 0))
+        return true;
+    return question->since && snapshot->begun >= question->since;
 }
 
 /* Returns whether the client should ask again, once a newer inventory is in. */
 static bool await_inventory(struct submission *submission, const struct snapshot *snapshot)
 {
-    const struct question *question = &submission->question;
-    bool hurries = snapshot && submission->resolution.plan.count &&
-                   snapshot->inventory->node_count >= LARGE_CLUSTER_NODES;
-    uint64_t slack =
-        question->request.submitted_by == BY_SBATCH ? SBATCH_SLACK_MICROSECONDS : hurries;
     uint64_t now;
 
-    if (snapshot && snapshot_is_fresh(snapshot, question->since, slack))
+    if (snapshot && is_fresh_enough(submission, snapshot))
         return false;
     now = snapshot_refresh();
     submission->answer.verdict = VERDICT_AGAIN;
-    submission->answer.since = question->since ? question->since : now;
+    submission->answer.since = submission->question.since ? submission->question.since : now;
     return true;
+}
+
+/* A refusal that rests on what an admin may just have changed waits for a newer inventory. */
+static int refuse_or_await(struct submission *submission, const struct snapshot *snapshot,
+                           const struct errmsg *err)
+{
+    bool may_be_stale =
+        submission->resolution.plan.may_be_stale || err->status == STATUS_UNKNOWN_QUEUE;
+
+    return may_be_stale && await_inventory(submission, snapshot) ? 0 : -1;
+}
+
+/* Whether a magnetic reservation names users or groups. */
+static bool magnets_need_submitter(const struct inventory *inventory)
+{
+    for (size_t r = 0; r < inventory->reservation_count; r++) {
+        const struct reservation_terms *terms =
+            &inventory->partitions[inventory->partition_count + r].terms;
+
+        if (terms->is_magnetic && (terms->users || terms->groups))
+            return true;
+    }
+    return false;
+}
+
+static enum site_answer find_submitter(struct submission *submission, const job_desc_msg_t *job,
+                                       const struct policy *policy,
+                                       const struct inventory *inventory, struct submitter *who,
+                                       struct errmsg *err)
+{
+    bool is_needed = policy_needs_submitter(policy);
+
+    if (is_needed || magnets_need_submitter(inventory)) {
+        enum site_answer known =
+            site_submitter(job->user_id, job->group_id, &submission->pool, who, err);
+
+        if (is_needed || known != SITE_FAILED)
+            return known;
+    }
+    /* The limits need only the name, which the user's associations have. */
+    *who = (struct submitter){.user = accounting_user_name(&inventory->accounting, job->user_id)};
+    if (keep(submission, &who->user) == 0)
+        return SITE_KNOWN;
+    errmsg_nomem(err);
+    return SITE_FAILED;
+}
+
+/* The judges may yet give a job the QOS or the partition in which it is within the limits. */
+static int plan_job(struct submission *submission, const struct inventory *inventory,
+                    struct errmsg *err)
+{
+    struct resolution *resolution = &submission->resolution;
+    struct errmsg ignored;
+
+    if (resolve_plan(&submission->pool, inventory, resolution, err) == 0)
+        return 0;
+    if (!submission->has_judges || !resolution->plan.may_be_stale)
+        return -1;
+    resolution->decision.rules.checks = CHECK_LATER;
+    if (resolve_plan(&submission->pool, inventory, resolution, &ignored) == 0)
+        return 0;
+    resolution->plan.may_be_stale = true;
+    return -1;
+}
+
+static int finish_leader(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
+{
+    struct resolution *resolution = &submission->resolution;
+
+    if (accept_finish(resolution, job, &submission->pool, &submission->answer, err) < 0)
+        return -1;
+    if (resolution->plan.count > 1 &&
+        descriptor_copy(&submission->pool, job, &submission->leader) < 0)
+        return errmsg_nomem(err);
+    return 0;
+}
+
+static void shape(struct submission *submission, job_desc_msg_t *job)
+{
+    const struct plan *plan = &submission->resolution.plan;
+
+    descriptor_strip(job);
+    descriptor_shape(job, &plan->components[submission->component], plan->sharing);
+    descriptor_constrain(job, &plan->components[submission->component]);
+}
+
+static int accept_leader(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
+{
+    shape(submission, job);
+    accept_describe(&submission->resolution, job);
+    if (accept_licences(&submission->resolution, job, &submission->pool, err) < 0)
+        return -1;
+    if (!submission->has_judges)
+        return finish_leader(submission, job, err);
+    submission->answer.verdict = VERDICT_ACCEPTED;
+    if (descriptor_copy(&submission->pool, job, &submission->leader_shown) < 0)
+        return errmsg_nomem(err);
+    return 0;
 }
 
 static int decide(struct submission *submission, job_desc_msg_t *job, struct policy *policy,
                   const struct snapshot *snapshot, struct errmsg *err)
 {
+    const struct inventory *inventory = snapshot->inventory;
     struct resolution *resolution = &submission->resolution;
     struct submitter who = {0};
-    enum site_answer known =
-        policy_needs_submitter(policy)
-            ? site_submitter(job->user_id, job->group_id, &submission->pool, &who, err)
-            : SITE_KNOWN;
+    enum site_answer known = find_submitter(submission, job, policy, inventory, &who, err);
+    /* A shape that the client was given may have come from what the judges change. */
+    bool shape_can_wait = submission->has_judges && submission->question.components;
 
-    if (known != SITE_KNOWN) {
-        submission->answer.verdict = VERDICT_AGAIN;
-        return known == SITE_FAILED ? -1 : 0;
-    }
-    if (take_from_job(submission, job, err) < 0)
+    if (known == SITE_FAILED || take_from_job(submission, job, err) < 0)
         return -1;
-    if (resolve_request(policy, &submission->pool, snapshot->inventory, &who,
-                        &submission->question.request, resolution, err) < 0) {
-        bool may_be_new = resolution->plan.may_be_stale || err->status == STATUS_UNKNOWN_QUEUE;
-
+    if (known == SITE_ASK_AGAIN) {
+        submission->answer.verdict = VERDICT_AGAIN;
+        return 0;
+    }
+    if (resolve_policy(policy, &submission->pool, inventory, &who, &submission->question.request,
+                       resolution, err) < 0) {
         if (resolution->decision.hook_failed)
             slurm_error("job_submit/nodespec: %s", err->text);
-        return may_be_new && await_inventory(submission, snapshot) ? 0 : -1;
+        return refuse_or_await(submission, snapshot, err);
     }
-    if ((resolution->plan.tight && await_inventory(submission, snapshot)) ||
-        !client_has_shape(submission, job))
+    if (complete_rules(submission, job, err) < 0)
+        return -1;
+    if (plan_job(submission, inventory, err) < 0)
+        return refuse_or_await(submission, snapshot, err);
+    if (resolution->plan.tight && await_inventory(submission, snapshot))
         return ask_for_shape(submission, err);
-    return accept_job(submission, job, err);
+    if (!shape_can_wait && !client_has_shape(submission, job))
+        return ask_for_shape(submission, err);
+    return accept_leader(submission, job, err);
 }
 
 static int copy_pathmap(struct submission *submission, const struct pathmap *map,
@@ -269,11 +281,12 @@ static int copy_pathmap(struct submission *submission, const struct pathmap *map
 void submission_begin(struct submission *submission, job_desc_msg_t *job)
 {
     struct errmsg *err = &submission->answer.refusal;
-    struct snapshot *snapshot = snapshot_acquire();
+    struct snapshot *snapshot = snapshot_acquire_since(slurm_conf.last_update);
     struct policy *policy = site_acquire(err);
     int result = 0;
 
     submission->answer.since = submission->question.since;
+    submission->sent = descriptor_geometry(job);
     if (!policy)
         result = -1;
     else if (submission->question.wants_paths)
@@ -288,17 +301,106 @@ void submission_begin(struct submission *submission, job_desc_msg_t *job)
     snapshot_release(snapshot);
 }
 
-void submission_continue(struct submission *submission, job_desc_msg_t *job)
+static void finish_later(struct submission *submission, job_desc_msg_t *job)
+{
+    accept_follow(&submission->leader, job);
+    descriptor_exclude(job, submission->resolution.plan.components[submission->component].excluded);
+}
+
+static int accept_later(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
 {
     const struct plan *plan = &submission->resolution.plan;
-    struct answer *answer = &submission->answer;
+    size_t next = submission->component + 1;
 
-    if (job->het_job_offset == submission->shaped && submission->shaped < plan->count &&
-        job->user_id == submission->leader.user_id &&
-        descriptor_has_geometry(job, &plan->components[submission->shaped].geometry)) {
-        follow_leader(submission, job);
-        shape_next(submission, job);
-    } else if (ask_for_shape(submission, &answer->refusal) < 0) {
-        answer->verdict = VERDICT_REFUSED;
+    if (job->het_job_offset != next || next >= plan->count ||
+        job->user_id != submission->leader.user_id ||
+        !descriptor_has_geometry(job, &plan->components[next].geometry))
+        return ask_for_shape(submission, err);
+    submission->component = next;
+    shape(submission, job);
+    if (!submission->has_judges) {
+        finish_later(submission, job);
+        return 0;
     }
+    /* The judges see what they saw in the first component, or they might double a time twice. */
+    accept_follow(&submission->leader_shown, job);
+    if (descriptor_copy(&submission->pool, job, &submission->later_shown) < 0)
+        return errmsg_nomem(err);
+    return 0;
+}
+
+void submission_continue(struct submission *submission, job_desc_msg_t *job)
+{
+    if (accept_later(submission, job, &submission->answer.refusal) < 0)
+        submission->answer.verdict = VERDICT_REFUSED;
+}
+
+/* Plans with what the judges changed in the component. */
+static int plan_again(struct submission *submission, const job_desc_msg_t *shown,
+                      job_desc_msg_t *job, struct errmsg *err)
+{
+    struct snapshot *snapshot = snapshot_acquire();
+    struct policy *policy = site_acquire(err);
+    const struct review review = {
+        .pool = &submission->pool,
+        .err = err,
+        .policy = policy,
+        .inventory = snapshot ? snapshot->inventory : NULL,
+        .resolution = &submission->resolution,
+        .shown = shown,
+        .job = job,
+    };
+    int result = 0;
+
+    submission->resolution.decision.rules.checks = CHECK_ALL;
+    if (!policy)
+        result = -1;
+    else if (!snapshot)
+        await_inventory(submission, NULL);
+    else if (submission->component > 0)
+        result = review_later(&review, submission->component, &submission->leader_judged,
+                              &submission->leader);
+    else if (review_first(&review) < 0)
+        result = refuse_or_await(submission, snapshot, err);
+    site_release(policy);
+    snapshot_release(snapshot);
+    return result;
+}
+
+static int review_leader(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
+{
+    const job_desc_msg_t *shown = &submission->leader_shown;
+    bool owes_checks = submission->resolution.decision.rules.checks == CHECK_LATER;
+
+    if (descriptor_copy(&submission->pool, job, &submission->leader_judged) < 0)
+        return errmsg_nomem(err);
+    if ((owes_checks || review_finds_change(shown, job)) &&
+        plan_again(submission, shown, job, err) < 0)
+        return -1;
+    if (submission->answer.verdict != VERDICT_ACCEPTED)
+        return 0;
+    if (client_has_shape(submission, job))
+        return finish_leader(submission, job, err);
+    return ask_for_shape(submission, err);
+}
+
+static int review_later_component(struct submission *submission, job_desc_msg_t *job,
+                                  struct errmsg *err)
+{
+    const job_desc_msg_t *shown = &submission->later_shown;
+
+    if (review_finds_change(shown, job) && plan_again(submission, shown, job, err) < 0)
+        return -1;
+    finish_later(submission, job);
+    return 0;
+}
+
+void submission_review(struct submission *submission, job_desc_msg_t *job)
+{
+    struct errmsg *err = &submission->answer.refusal;
+    int result = submission->component == 0 ? review_leader(submission, job, err)
+                                            : review_later_component(submission, job, err);
+
+    if (result < 0)
+        submission->answer.verdict = VERDICT_REFUSED;
 }

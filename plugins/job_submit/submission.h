@@ -1,4 +1,5 @@
-/* submission.h: one Torque-style submission, over the calls that Slurm makes for its components. */
+/* submission.h: one Torque-style submission, over the calls that Slurm makes for its components.
+ * The outcome of each call is submission->answer. */
 #ifndef NODESPEC_SUBMISSION_H
 #define NODESPEC_SUBMISSION_H
 
@@ -11,15 +12,21 @@ struct submission {
     struct question question;
     struct answer answer;
     struct resolution resolution;
-    job_desc_msg_t leader; /* what all components share; its strings are in the pool */
-    size_t shaped;         /* components so far */
+    bool has_judges;      /* other plugins see each component before submission_review() does */
+    size_t component;     /* the one in hand */
+    struct geometry sent; /* the counts that the client gave the first */
+    /* Copies, whose strings are in the pool: the first component as it was passed on to the other
+     * plugins, as it came back and as it was accepted, and a later one as it was passed on. */
+    job_desc_msg_t leader_shown, leader_judged, leader, later_shown;
 };
 
 /* Decides on submission->question, for the first component, and shapes the job if it is accepted.
- * The outcome is submission->answer. */
+ */
 void submission_begin(struct submission *submission, job_desc_msg_t *job);
 /* Shapes the next component of an accepted job. If it is not the one planned, the answer changes.
  */
 void submission_continue(struct submission *submission, job_desc_msg_t *job);
+/* Where there are judges, follows each of those two, once they have seen the component. */
+void submission_review(struct submission *submission, job_desc_msg_t *job);
 
 #endif

@@ -1,6 +1,7 @@
 #include "plugins/job_submit/background/snapshot.h"
 
 #include "lib/slurm/cluster.h"
+#include "lib/slurm/controllers.h"
 #include "plugins/job_submit/background/thread.h"
 
 #include <pthread.h>
@@ -25,7 +26,8 @@ struct snapshot *snapshot_acquire(void)
     struct snapshot *snapshot;
 
     pthread_mutex_lock(&lock);
-    if ((snapshot = current))
+    snapshot = current;
+    if (snapshot)
         snapshot->holders++;
     pthread_mutex_unlock(&lock);
     return snapshot;
@@ -57,72 +59,135 @@ uint64_t snapshot_refresh(void)
     return since;
 }
 
+/* Slurm dates its configuration to the second. Within that second, only a snapshot that began after
+ * we first heard of the date is sure to show it. */
+static bool shows_configuration(const struct snapshot *snapshot, time_t configured)
+{
+    static time_t last_configured;
+    static uint64_t first_heard;
+    bool shows;
+
+    if (snapshot->date > configured)
+        return true;
+    pthread_mutex_lock(&lock);
+    if (configured != last_configured) {
+        last_configured = configured;
+        first_heard = thread_clock();
+    }
+    shows = snapshot->begun >= first_heard;
+    pthread_mutex_unlock(&lock);
+    return shows;
+}
+
+struct snapshot *snapshot_acquire_since(time_t configured)
+{
+    struct snapshot *snapshot = snapshot_acquire();
+
+    if (snapshot && shows_configuration(snapshot, configured))
+        return snapshot;
+    snapshot_release(snapshot);
+    snapshot_refresh();
+    return NULL;
+}
+
 static uint64_t asked_pause(uint64_t duration)
 {
-    /* The first is slow only because the controller is not listening yet. */
-    return MIN(ASKED_PAUSE * duration, duration > THREAD_SECOND / 2 ? duration : ROUTINE_MAX);
+    /* One that took this long was waiting for a controller that was not listening. */
+    if (duration > THREAD_SECOND / 2)
+        return duration;
+    return ASKED_PAUSE * duration;
 }
 
-bool snapshot_is_fresh(const struct snapshot *snapshot, uint64_t since, uint64_t slack)
+bool snapshot_is_recent(const struct snapshot *snapshot, uint64_t microseconds)
 {
-    return (since && snapshot->begun >= since) ||
-           (slack && thread_clock() - snapshot->ended <
-                         MAX(slack, asked_pause(snapshot->ended - snapshot->begun)));
+    uint64_t pause = asked_pause(snapshot->ended - snapshot->begun);
+
+    return thread_clock() - snapshot->ended < MAX(microseconds, pause);
 }
 
-static void rest(uint64_t earliest, uint64_t latest)
+/* Returns whether a submission has asked for the next snapshot. */
+static bool rest(uint64_t earliest, uint64_t latest)
 {
+    bool asked;
+
     pthread_mutex_lock(&lock);
-    while (paused || thread_clock() < (wanted ? earliest : latest)) {
+    for (;;) {
         uint64_t until = wanted ? earliest : latest;
 
-        thread_wait_until(&wake, &lock, paused ? thread_clock() + ROUTINE_MAX : until);
+        if (paused)
+            until = thread_clock() + ROUTINE_MAX;
+        else if (thread_clock() >= until)
+            break;
+        thread_wait_until(&wake, &lock, until);
     }
+    asked = wanted;
     wanted = false;
     pthread_mutex_unlock(&lock);
+    return asked;
 }
 
-static int take(struct errmsg *err)
+static void replace(struct snapshot *snapshot)
 {
-    struct snapshot *snapshot = calloc(1, sizeof *snapshot), *old;
+    struct snapshot *old;
 
-    if (!snapshot)
-        return errmsg_nomem(err);
-    snapshot->holders = 1;
-    snapshot->begun = thread_clock();
-    snapshot->inventory = cluster_inventory(err);
-    snapshot->ended = thread_clock();
-    if (!snapshot->inventory) {
-        snapshot_release(snapshot);
-        return -1;
-    }
     pthread_mutex_lock(&lock);
     old = current;
     current = snapshot;
     pthread_mutex_unlock(&lock);
     snapshot_release(old);
+}
+
+static int take(bool is_first, struct errmsg *err)
+{
+    struct snapshot *snapshot = calloc(1, sizeof *snapshot);
+
+    if (!snapshot)
+        return errmsg_nomem(err);
+    snapshot->holders = 1;
+    snapshot->date = time(NULL);
+    snapshot->begun = thread_clock();
+    snapshot->inventory = cluster_inventory(err);
+    snapshot->ended = thread_clock();
+    /* The controller answers nothing before it has read its first configuration. */
+    if (is_first)
+        snapshot->date = time(NULL) + 1;
+    if (!snapshot->inventory) {
+        snapshot_release(snapshot);
+        return -1;
+    }
+    replace(snapshot);
     return 0;
 }
 
 static void *follow(void *unused)
 {
-    bool failing = false;
+    bool is_backup = controller_is_backup();
+    bool is_first = true, failing = false, asked = false;
 
-    for (unsigned round = 0;; round++) {
-        uint64_t begun = thread_clock(), ended, duration;
+    for (;;) {
+        uint64_t begun, ended, duration;
         struct errmsg err;
-        bool failed = take(&err) < 0;
 
-        if (failed && !failing)
-            slurm_error("job_submit/nodespec: %s", err.text);
-        failing = failed;
+        /* A standby must not double the load on the controller in charge, nor keep a snapshot that
+         * would be old when it takes over. Only one that is in charge gets submissions. */
+        if (is_backup && !asked && !controller_backup_is_in_charge()) {
+            replace(NULL);
+            asked = rest(0, thread_clock() + ROUTINE_MIN);
+            continue;
+        }
+        begun = thread_clock();
+        if (take(is_first, &err) < 0) {
+            if (!failing)
+                slurm_error("job_submit/nodespec: %s", err.text);
+            failing = true;
+            asked = rest(thread_clock() + RETRY_PAUSE, thread_clock() + ROUTINE_MIN);
+            continue;
+        }
         ended = thread_clock();
-        duration = round ? ended - begun : 0;
-        if (failed)
-            rest(ended + RETRY_PAUSE, ended + ROUTINE_MIN);
-        else
-            rest(ended + asked_pause(duration),
-                 ended + MAX(ROUTINE_MIN, MIN(ROUTINE_PAUSE * duration, ROUTINE_MAX)));
+        duration = is_first ? 0 : ended - begun;
+        is_first = failing = false;
+        asked = rest(ended + asked_pause(duration),
+                     ended + MAX(ROUTINE_MIN, MIN(ROUTINE_PAUSE * duration, ROUTINE_MAX)));
     }
     return unused;
 }
@@ -139,7 +204,9 @@ int snapshot_start(void)
 
     pthread_mutex_lock(&lock);
     paused = false;
-    running = started = started || start_thread() == 0;
+    if (!started)
+        started = start_thread() == 0;
+    running = started;
     pthread_cond_signal(&wake);
     pthread_mutex_unlock(&lock);
     return running ? 0 : -1;

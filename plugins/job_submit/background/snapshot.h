@@ -5,9 +5,12 @@
 
 #include "lib/plan/inventory.h"
 
+#include <time.h>
+
 struct snapshot {
     struct inventory *inventory;
     uint64_t begun, ended; /* microseconds, on the clock of snapshot_refresh() */
+    time_t date;           /* it shows each configuration that was read before this second */
     unsigned holders;
 };
 
@@ -15,14 +18,16 @@ struct snapshot {
 int snapshot_start(void);
 void snapshot_pause(void);
 
-/* NULL until the first is taken. Give it back with snapshot_release(), which accepts NULL. */
+/* NULL until the first is taken, and in a standby controller. Give it back with snapshot_release(),
+ * which accepts NULL. */
 struct snapshot *snapshot_acquire(void);
+/* The same, but NULL until one shows the configuration that Slurm read at that time. */
+struct snapshot *snapshot_acquire_since(time_t configured);
 void snapshot_release(struct snapshot *snapshot);
 
 /* Asks for a new snapshot soon, and returns the time now. */
 uint64_t snapshot_refresh(void);
-/* Whether this one will do: it was begun after since, or is younger than slack or than the pause
- * that the controller is owed between two. A since or slack of 0 gives no such allowance. */
-bool snapshot_is_fresh(const struct snapshot *snapshot, uint64_t since, uint64_t slack);
+/* Whether it is younger than that, or than the pause that the controller is owed between two. */
+bool snapshot_is_recent(const struct snapshot *snapshot, uint64_t microseconds);
 
 #endif
