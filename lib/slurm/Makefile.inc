@@ -8,6 +8,7 @@ lib_libslurmio_la_SOURCES = \
 	lib/slurm/error.c lib/slurm/error.h \
 	lib/slurm/hostlist.c lib/slurm/hostlist.h \
 	lib/slurm/job_descriptor.c lib/slurm/job_descriptor.h \
+	lib/slurm/job_settings.c lib/slurm/job_settings.h \
 	lib/slurm/job_table.c lib/slurm/job_table.h \
 	lib/slurm/layout.c lib/slurm/layout.h \
 	lib/slurm/qos.c lib/slurm/qos.h \

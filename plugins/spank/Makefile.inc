@@ -5,6 +5,7 @@ plugins_spank_nodespec_la_SOURCES = \
 	plugins/spank/jobfiles.c plugins/spank/jobfiles.h \
 	plugins/spank/pbs.c plugins/spank/pbs.h \
 	plugins/spank/prepare.c plugins/spank/prepare.h \
+	plugins/spank/revision.c plugins/spank/revision.h \
 	plugins/spank/spank.c \
 	plugins/spank/task.c plugins/spank/task.h \
 	plugins/spank/workers.c plugins/spank/workers.h \

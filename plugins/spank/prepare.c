@@ -3,6 +3,7 @@
 #include "lib/formats/environment.h"
 #include "lib/util/text.h"
 #include "plugins/spank/pbs.h"
+#include "plugins/spank/revision.h"
 #include "plugins/spank/workers.h"
 
 #include <stdio.h>
@@ -50,7 +51,7 @@ static int read_allocation(struct task *task, uint32_t job, const char *host)
     const char *size, *layout;
     bool heterogeneous;
 
-    if (restore_allocation(task) < 0)
+    if (restore_allocation(task) < 0 || revision_apply(task) < 0)
         return -1;
     size = task_get(task, "SLURM_HET_SIZE");
     heterogeneous = size && text_number_or_zero(component_variable(task, "SLURM_JOB_ID", 0)) == job;
