@@ -4,6 +4,7 @@ commands_nodespec_nodespec_SOURCES = \
 	commands/nodespec/doctor_limits.c \
 	commands/nodespec/doctor_policy.c \
 	commands/nodespec/doctor_slurm.c \
+	commands/nodespec/dry_site.c commands/nodespec/dry_site.h \
 	commands/nodespec/explain.c commands/nodespec/explain.h \
 	commands/nodespec/explain_sbatch.c \
 	commands/nodespec/findings.c commands/nodespec/findings.h \
@@ -12,6 +13,7 @@ commands_nodespec_nodespec_SOURCES = \
 	commands/nodespec/import_slurm.c \
 	commands/nodespec/lint.c \
 	commands/nodespec/main.c commands/nodespec/nodespec.h \
-	commands/nodespec/parse.c
+	commands/nodespec/parse.c \
+	commands/nodespec/replay.c
 commands_nodespec_nodespec_LDADD = commands/libcommand.la $(ALL_LIBS) \
 	$(SLURM_LIBS) -ldl

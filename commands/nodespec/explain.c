@@ -2,12 +2,12 @@
 #include "commands/nodespec/explain.h"
 
 #include "commands/common/command.h"
+#include "commands/nodespec/dry_site.h"
 #include "commands/nodespec/nodespec.h"
-#include "lib/slurm/cluster.h"
-#include "lib/slurm/compat.h"
 #include "lib/util/text.h"
 
 #include <pwd.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -38,68 +38,114 @@ struct row {
     unsigned line;
 };
 
-static bool take_value(char ***at, const char *option, const char **value)
+/* Reads "OPTION=VALUE", or "OPTION VALUE", at the start of words. Returns how many words that took.
+ */
+static int take_value(char **words, const char *option, const char **value)
 {
-    const char *rest = text_after(**at, option);
+    const char *rest = text_after(words[0], option);
 
-    if (!rest || (*rest && *rest != '='))
-        return false;
-    *value = *rest ? rest + 1 : *++*at;
-    if (!*value)
+    if (rest && *rest == '=') {
+        *value = rest + 1;
+        return 1;
+    }
+    if (!rest || *rest)
+        return 0;
+    if (!words[1])
         command_die(STATUS_USAGE, "%s: needs a value; see nodespec explain --help", option);
-    return true;
+    *value = words[1];
+    return 2;
 }
 
-/* Takes our own options out of argv, and returns how many words are left. */
+static int take_option(char **words, struct explanation *explanation)
+{
+    int taken;
+
+    if (strcmp(words[0], "--json") == 0) {
+        explanation->json = true;
+        return 1;
+    }
+    taken = take_value(words, "--policy", &explanation->draft);
+    return taken ? taken : take_value(words, "--user", &explanation->user);
+}
+
+/* Takes our own options out of argv, and returns how many words are left for qsub. */
 static int take_options(char **argv, struct explanation *explanation)
 {
     int count = 1;
 
-    for (char **at = argv + 1; *at; at++) {
-        if (strcmp(*at, "--json") == 0)
-            explanation->json = true;
-        else if (!take_value(&at, "--policy", &explanation->draft) &&
-                 !take_value(&at, "--user", &explanation->user))
-            argv[count++] = *at;
+    for (char **at = argv + 1; *at;) {
+        int taken = take_option(at, explanation);
+
+        if (taken)
+            at += taken;
+        else
+            argv[count++] = *at++;
     }
     argv[count] = NULL;
     return count;
 }
 
+static _Noreturn void unknown_user(const char *name)
+{
+    command_die(STATUS_FAILED, "user %.80s: is not known here; name another with --user", name);
+}
+
+/* A NULL name stands for whoever runs this. */
 static struct submitter find_submitter(const char *name)
 {
-    const struct passwd *user = name ? getpwnam(name) : NULL;
+    uid_t uid = getuid();
+    gid_t gid = getgid();
     struct submitter who;
 
-    if ((name && !user) || submitter_look_up(&command_pool, user ? user->pw_uid : getuid(),
-                                             user ? user->pw_gid : getgid(), &who) < 0)
-        command_die(STATUS_FAILED, "user %.80s: is not known here; name another with --user",
-                    name ? name : command_printf("%u", (unsigned)getuid()));
+    if (name) {
+        const struct passwd *user = getpwnam(name);
+
+        if (!user)
+            unknown_user(name);
+        uid = user->pw_uid;
+        gid = user->pw_gid;
+    }
+    if (submitter_look_up(&command_pool, uid, gid, &who) < 0)
+        unknown_user(name ? name : command_printf("%u", (unsigned)uid));
     return who;
+}
+
+/* The job's PBS_O_WORKDIR. qsub would refuse a folder that is missing, so that is left as given. */
+static const char *work_folder(const struct options *options)
+{
+    const char *given = options_text(options, OPT_WORK_FOLDER);
+    const char *folder;
+    char *found;
+
+    if (!given)
+        given = options_text(options, OPT_START_FOLDER);
+    if (given && *given == '/')
+        return given;
+    found = given ? realpath(given, NULL) : get_current_dir_name();
+    folder = found ? command_printf("%s", found) : given;
+    free(found);
+    return folder;
 }
 
 static void resolve(struct explanation *explanation)
 {
-    const char *folder = command_need(cluster_config_folder(&command_pool));
-    struct inventory *inventory = NULL;
-    struct policy *policy = NULL;
+    const struct options *options = &explanation->input.options;
+    struct dry_site site = dry_site_load(explanation->draft);
+    struct request request = options->request;
     struct submitter who = {0};
     struct errmsg err;
-    int result = -1;
 
-    if (explanation->draft || policy_check_writers(folder, slurm_conf.slurm_user_id, &err) == 0)
-        policy = policy_load(folder, explanation->draft, &err);
-    if (policy && (explanation->user || policy_needs_submitter(policy)))
+    request.work_folder = work_folder(options);
+    request.script = explanation->input.script;
+    request.mail_users = options_text(options, OPT_MAIL_USERS);
+    /* Limits of an account are found by the user's name. */
+    if (explanation->user || policy_needs_submitter(site.policy) ||
+        site.inventory->accounting.association_count)
         who = find_submitter(explanation->user);
-    if (policy)
-        inventory = cluster_inventory(&err);
-    if (inventory)
-        result = resolve_request(policy, &command_pool, inventory, &who,
-                                 &explanation->input.options.request, &explanation->job, &err);
-    inventory_destroy(inventory);
-    policy_destroy(policy);
-    if (result < 0)
+    if (resolve_request(site.policy, &command_pool, site.inventory, &who, &request,
+                        &explanation->job, &err) < 0)
         command_fail(&err);
+    dry_site_release(&site);
 }
 
 static struct row make_row(const struct explanation *explanation, const char *name,
@@ -123,8 +169,23 @@ static struct row option_row(const struct explanation *explanation, const char *
 {
     const struct written_option *given = explanation->input.options.given[id];
 
-    return given ? make_row(explanation, name, value, given->origin)
-                 : (struct row){.name = name, .value = value, .origin = otherwise};
+    if (given)
+        return make_row(explanation, name, value, given->origin);
+    return (struct row){.name = name, .value = value, .origin = otherwise};
+}
+
+static struct row account_row(const struct explanation *explanation)
+{
+    const struct resolution *job = &explanation->job;
+    bool has_own = explanation->input.options.given[OPT_ACCOUNT] != NULL;
+
+    if (job->decision.account_line)
+        return make_row(explanation, "account", job->account,
+                        (struct origin){ORIGIN_HOOK, job->decision.account_line});
+    if (!job->request.account)
+        return (struct row){.name = "account", .value = job->account, .origin = "queue default"};
+    return option_row(explanation, "account", has_own ? OPT_ACCOUNT : OPT_PROJECT, job->account,
+                      "option");
 }
 
 static struct row queue_row(const struct explanation *explanation)
@@ -156,9 +217,7 @@ static void fill_rows(const struct explanation *explanation, struct row rows[MAX
     *rows++ = option_row(explanation, "first_queue", OPT_QUEUE, job->decision.first_queue,
                          "server default");
     *rows++ = queue_row(explanation);
-    *rows++ = option_row(explanation, "account",
-                         explanation->input.options.given[OPT_ACCOUNT] ? OPT_ACCOUNT : OPT_PROJECT,
-                         job->account, "queue default");
+    *rows++ = account_row(explanation);
     for (size_t i = 0; i < ARRAY_SIZE(from_queue); i++)
         *rows++ = (struct row){from_queue[i][0], from_queue[i][1], "queue default", NULL, 0};
     for (enum resource_id id = 0; id < RES_COUNT; id++)
@@ -176,12 +235,12 @@ static void print_line(const char *line)
 /* A box for each node, or for each piece that Slurm places freely, with a mark for each slot. */
 static void print_picture(const struct extent *extent)
 {
-    uint32_t marks = extent->cpus <= PICTURE_SLOTS ? extent->cpus : 0;
-    const char *inside =
-        marks ? command_printf("%.*s", (int)marks, "################################")
-              : command_printf("%u x #", extent->cpus);
-    uint32_t shown = MIN(extent->units, PICTURE_WIDTH / (uint32_t)(strlen(inside) + 3));
+    const char *inside = command_printf("%u x #", extent->cpus);
+    uint32_t shown;
 
+    if (extent->cpus > 0 && extent->cpus <= PICTURE_SLOTS)
+        inside = command_printf("%.*s", (int)extent->cpus, "################################");
+    shown = MIN(extent->units, PICTURE_WIDTH / (uint32_t)(strlen(inside) + strlen(" []")));
     printf("   ");
     for (uint32_t i = 0; i < shown; i++)
         printf(extent->floating ? " (%s)" : " [%s]", inside);
@@ -209,6 +268,20 @@ static void print_component(const struct component *component, size_t index)
     print_picture(extent);
 }
 
+static void print_row(const struct row *row, int width)
+{
+    const char *place = row->line ? command_printf(", %s line %u", row->file, row->line) : "";
+
+    print_line(
+        command_printf("%-13s %-*s  %s%s", row->name, width, row->value, row->origin, place));
+}
+
+static void print_from_hook(const char *name, const struct words *values, int width)
+{
+    for (size_t i = 0; i < values->count; i++)
+        print_row(&(struct row){.name = name, .value = values->item[i], .origin = "hook"}, width);
+}
+
 static void print_text(const struct explanation *explanation, const struct row rows[MAX_ROWS])
 {
     const struct resolution *job = &explanation->job;
@@ -219,14 +292,10 @@ static void print_text(const struct explanation *explanation, const struct row r
             width = MAX(width, (int)strnlen(row->value, 48));
     for (const struct row *row = rows; row < rows + MAX_ROWS; row++)
         if (row->value)
-            print_line(command_printf(
-                "%-13s %-*s  %s%s", row->name, width, row->value, row->origin,
-                row->line ? command_printf(", %s line %u", row->file, row->line) : ""));
-    for (size_t i = 0; i < job->decision.variables.count; i++)
-        print_line(
-            command_printf("%-13s %-*s  hook", "variable", width, job->decision.variables.item[i]));
-    for (size_t i = 0; i < job->decision.notices.count; i++)
-        printf("%-13s %-*s  hook\n", "notice", width, job->decision.notices.item[i]);
+            print_row(row, width);
+    print_from_hook("variable", &job->decision.variables, width);
+    print_from_hook("notice", &job->decision.notices, width);
+    print_from_hook("log", &job->decision.log, width);
     if (job->decision.stopped)
         printf("\nThe queue is not started, so the job would wait until it is.\n");
     if (job->plan.count > 1)
@@ -279,6 +348,7 @@ static void print_json(const struct explanation *explanation, const struct row r
     }
     json_put_words(&work, root, "variables", &job->decision.variables);
     json_put_words(&work, root, "notices", &job->decision.notices);
+    json_put_words(&work, root, "log", &job->decision.log);
     components = json_put(&work, root, "components", json_object_new_array());
     for (size_t i = 0; i < job->plan.count; i++)
         put_component(&work, components, &job->plan.components[i]);
@@ -294,10 +364,11 @@ int explain_main(int argc, char **argv)
     command_begin(argc, argv, usage);
     argc = take_options(argv, &explanation);
     input_read(argc, argv, has_script_on_stdin(argc, argv), &explanation.input);
-
-    cluster_connect();
     resolve(&explanation);
     fill_rows(&explanation, rows);
-    (explanation.json ? print_json : print_text)(&explanation, rows);
+    if (explanation.json)
+        print_json(&explanation, rows);
+    else
+        print_text(&explanation, rows);
     return 0;
 }

@@ -11,6 +11,7 @@ static const char usage[] =
     "  parse    print the request in qsub's options and a script, as JSON; needs no cluster\n"
     "  lint     find what old scripts must change before the move; needs no cluster\n"
     "  import   turn an old server's queues and nodes into a policy and slurm.conf lines\n"
+    "  replay   try the jobs of an old server's accounting logs; submits nothing\n"
     "  doctor   check the site's plugins, policy and scheduler, and give the fixes\n"
     "\n"
     "nodespec COMMAND --help says more.\n";
@@ -20,7 +21,7 @@ static const struct {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"parse", parse_main},   {"lint", lint_main},     {"explain", explain_main},
-    {"import", import_main}, {"doctor", doctor_main},
+    {"import", import_main}, {"replay", replay_main}, {"doctor", doctor_main},
 };
 
 int main(int argc, char **argv)

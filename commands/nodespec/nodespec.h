@@ -11,6 +11,7 @@ bool has_script_on_stdin(int argc, char **argv);
 int parse_main(int argc, char **argv);
 int lint_main(int argc, char **argv);
 int explain_main(int argc, char **argv);
+int replay_main(int argc, char **argv);
 int doctor_main(int argc, char **argv);
 int import_main(int argc, char **argv);
 

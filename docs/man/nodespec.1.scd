@@ -15,6 +15,8 @@ nodespec - explain requests, and check and move a Torque site
 
 *nodespec import* [*--slurm-conf*] _dump_ [_nodes_]
 
+*nodespec replay* [*--json*] [*--policy* _file_] _path_...
+
 *nodespec doctor* [*--policy* _file_]
 
 # EXPLAIN
@@ -31,7 +33,7 @@ status.
 	any *file* and *line*. *components* has for each its *slots*, and any
 	*nodes*, *ppn*, *gpus*, *mb_per_node*, *mb_per_cpu*, *features*, *hosts*
 	and *excluded*. The rest are *queue*, *started*, *sbatch*, and any
-	*variables* and *notices*.
+	*variables*, *notices* and *log* from hooks.
 
 *--policy* _file_
 	Use this draft in place of the site's _nodespec.lua_.
@@ -61,6 +63,44 @@ properties of both lines. Either file may be *-*. It needs no cluster.
 
 *--slurm-conf*
 	Print only the slurm.conf lines.
+
+# REPLAY
+
+Puts each job of Torque's accounting logs through the policy and the planner, as
+its owner, and submits nothing. It prints how many would be accepted, and the
+rest by cause, commonest first, each with its users, an example and the fix. A
+_path_ is a log, a folder such as _server_priv/accounting_, or *-* for the
+standard input. Run it as root on the new cluster, or on a rehearsal of it. It
+exits with 1 if a file cannot be read, or if all it finds is damaged lines.
+
+A log holds less than *qsub* saw:
+
+- Only jobs that started are in it. Each counts once, and each element of an
+  array is a job.
+- It has a job's last queue. If that takes only routed jobs, the job is sent to a
+  routing queue that leads there.
+- The old defaults look like the user's own values. Left out are the server's
+  totals, a default *ncpus* or *nodes* beside another request for slots, and a
+  default in *qmgr* for a resource that is unknown here.
+- Hooks get no script, folder or mail address, and the submit filter is not run.
+- A user has the group in the log, and those that this host knows.
+
+A line is damaged, and is skipped and counted, if it is cut short, is over 4 MB,
+or has over 64 resources. Up to 1,000 causes are told apart.
+
+*--json*
+	Print one object, with the counts *jobs*, *accepted*, *refused*, *damaged*,
+	*unreadable*, *unknown_users* and *of_other_causes*, and any
+	*first_damaged*. *causes* has for each its *jobs*, *cause*, *fix*, *users*
+	and *example*.
+
+*--policy* _file_
+	Use this draft in place of the site's _nodespec.lua_.
+
+```
+nodespec replay old/server_priv/accounting
+zcat accounting/2025*.gz | nodespec replay --policy draft.lua -
+```
 
 # DOCTOR
 

@@ -91,6 +91,43 @@ const char *accounting_user_name(const struct accounting *accounting, uint32_t u
     return found ? (*found)->user : NULL;
 }
 
+bool association_may_use(const struct accounting *accounting, const struct association *association,
+                         const struct qos *qos)
+{
+    return association->may_use && association->may_use[qos - accounting->qos];
+}
+
+int accounting_check_job(const struct accounting *accounting, const char *user, const char *account,
+                         const char *qos, const char *partition, struct errmsg *err)
+{
+    const struct association *own = accounting_association(accounting, user, account, partition);
+    const struct qos *wanted = accounting_qos(accounting, qos);
+
+    if (!accounting->enforces_associations)
+        return 0;
+    if (!own && account)
+        return errmsg_set(err, STATUS_DENIED,
+                          "account: Slurm does not have %.80s in the account %.80s; run sacctmgr "
+                          "add user %.80s Account=%.80s",
+                          user, account, user, account);
+    if (!own)
+        return errmsg_set(err, STATUS_DENIED,
+                          "account: Slurm has none for %.80s; run sacctmgr add user %.80s "
+                          "Account=NAME",
+                          user, user);
+    if (!qos)
+        return 0;
+    if (!wanted)
+        return errmsg_set(err, STATUS_BAD_VALUE,
+                          "qos: Slurm has none named %.80s; run sacctmgr add qos %.80s", qos, qos);
+    if (accounting->enforces_qos && !association_may_use(accounting, own, wanted))
+        return errmsg_set(err, STATUS_DENIED,
+                          "qos: the account %.80s may not use %.80s; run sacctmgr modify account "
+                          "%.80s set QOS+=%.80s",
+                          own->account, qos, own->account, qos);
+    return 0;
+}
+
 const struct limit *limits_get(const struct limits *limits, enum limit_kind kind, const char *tres)
 {
     for (size_t i = 0; i < limits->count; i++)

@@ -3,6 +3,8 @@
 #ifndef NODESPEC_ACCOUNTING_H
 #define NODESPEC_ACCOUNTING_H
 
+#include "lib/util/errmsg.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -61,6 +63,7 @@ struct association {
     const char *partition; /* NULL unless it is for that one alone */
     bool is_default;       /* its account is the user's default */
     const char *default_qos;
+    const bool *may_use;              /* for each of the site's QOS; NULL if it may use none */
     const struct association *parent; /* NULL for the root, and where Slurm keeps it private */
     struct limits limits;
 };
@@ -68,6 +71,8 @@ struct association {
 /* {0} is a site with no accounting. */
 struct accounting {
     bool enforces_limits;
+    /* Both are false for a reader from whom Slurm hides other users' associations. */
+    bool enforces_associations, enforces_qos;
     uint64_t digest; /* changes when any limit does */
     const struct qos *qos;
     size_t qos_count;
@@ -85,6 +90,11 @@ const struct association *accounting_association(const struct accounting *accoun
                                                  const char *user, const char *account,
                                                  const char *partition);
 const char *accounting_user_name(const struct accounting *accounting, uint32_t uid);
+bool association_may_use(const struct accounting *accounting, const struct association *association,
+                         const struct qos *qos);
+/* Whether Slurm itself would take a job of this user, account and QOS; the last two may be NULL. */
+int accounting_check_job(const struct accounting *accounting, const char *user, const char *account,
+                         const char *qos, const char *partition, struct errmsg *err);
 const struct limit *limits_get(const struct limits *limits, enum limit_kind kind, const char *tres);
 
 #endif

@@ -10,6 +10,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+/* Bits of accounting_storage_enforce, which only Slurm's private headers name. */
+enum { ENFORCES_ASSOCIATIONS = 1, ENFORCES_QOS = 8 };
+
 struct reader {
     struct pool *pool;   /* the caller's */
     struct pool scratch; /* for what is below */
@@ -94,22 +97,22 @@ static struct limits take_limits(struct reader *reader)
     return (struct limits){copy, count};
 }
 
-static const bool *read_victims(struct reader *reader, const slurmdb_qos_rec_t *record)
+/* Turns a set of ids into a flag for each QOS; NULL for an empty set. */
+static const bool *read_qos_set(struct reader *reader, bitstr_t *ids)
 {
-    bitstr_t *ids = record->preempt_bitstr;
-    bool *victims;
+    bool *members;
 
     if (!ids || !slurm_bit_set_count(ids))
         return NULL;
-    victims = pool_array(reader->pool, reader->qos_count, sizeof *victims);
-    if (!victims)
+    members = pool_array(reader->pool, reader->qos_count, sizeof *members);
+    if (!members)
         reader->failed = true;
-    for (size_t i = 0; victims && i < reader->qos_count; i++) {
+    for (size_t i = 0; members && i < reader->qos_count; i++) {
         uint32_t id = reader->qos[i]->id;
 
-        victims[i] = id < slurm_bit_size(ids) && slurm_bit_test(ids, id);
+        members[i] = id < slurm_bit_size(ids) && slurm_bit_test(ids, id);
     }
-    return victims;
+    return members;
 }
 
 static struct qos read_qos(struct reader *reader, const slurmdb_qos_rec_t *record)
@@ -142,7 +145,7 @@ static struct qos read_qos(struct reader *reader, const slurmdb_qos_rec_t *recor
         .overrides_partition_qos = record->flags & QOS_FLAG_OVER_PART_QOS,
         .denies_on_limit = record->flags & QOS_FLAG_DENY_LIMIT,
         .is_preemptable = record->preempt_mode != PREEMPT_MODE_COND_OFF,
-        .preempts = read_victims(reader, record),
+        .preempts = read_qos_set(reader, record->preempt_bitstr),
         .limit_factor = has_factor ? record->limit_factor : 0,
     };
 }
@@ -187,6 +190,7 @@ static struct association read_association(struct reader *reader, const slurmdb_
         .account = account ? account : "",
         .partition = keep(reader, record->partition),
         .is_default = record->is_def == 1,
+        .may_use = read_qos_set(reader, record->usage ? record->usage->valid_qos : NULL),
         .limits = take_limits(reader),
     };
 }
@@ -293,6 +297,11 @@ int accounts_load(struct pool *pool, struct accounting *accounting, struct errms
         return errmsg_prefix(err, "cannot get the accounts and their limits");
     if (reply && read_reply(&reader, reply) < 0)
         result = errmsg_nomem(err);
+    if (!may_be_kept_out()) {
+        accounting->enforces_associations =
+            slurm_conf.accounting_storage_enforce & ENFORCES_ASSOCIATIONS;
+        accounting->enforces_qos = slurm_conf.accounting_storage_enforce & ENFORCES_QOS;
+    }
     pool_release(&reader.scratch);
     slurm_free_assoc_mgr_info_msg(reply);
     return result;

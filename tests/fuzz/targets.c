@@ -6,6 +6,7 @@
 #include "lib/oldsite/nodesfile.h"
 #include "lib/oldsite/pairs.h"
 #include "lib/oldsite/pbsnodes.h"
+#include "lib/oldsite/replay.h"
 #include "lib/options/output.h"
 #include "lib/options/sbatch_request.h"
 #include "lib/options/script.h"
@@ -182,6 +183,42 @@ static const char *run_oldsite(const char *text)
     return result < 0 ? NULL : checked(pool_printf(&pool, "%u %zu", line, settings.count));
 }
 
+static int has_no_groups(struct pool *memory, const char *user, struct words *groups)
+{
+    (void)memory;
+    (void)user;
+    (void)groups;
+    return -1;
+}
+
+static const char *run_replay(const char *text)
+{
+    static const struct policy_source source = {
+        .lua = "queue 'any' { route = 'short' } queue 'short' { route_only = true, groups = 'g' }"};
+    struct inventory *inventory = usual_cluster((struct partition){0});
+    struct replay replay = {.inventory = inventory, .look_up = has_no_groups};
+    struct job_log log = {.stream = fmemopen((char *)text, strlen(text), "r")};
+    int result = -1;
+
+    if (inventory && log.stream)
+        replay.policy = policy_create(&source, &err);
+    if (replay.policy) {
+        do
+            result = replay_next(&replay, &log, "log", &err);
+        while (result > 0);
+    }
+    causes_sort(&replay.causes);
+    text = pool_printf(&pool, "%d of %d, %zu causes", (int)replay.accepted, (int)replay.jobs,
+                       replay.causes.count);
+    if (log.stream)
+        fclose(log.stream);
+    job_log_release(&log);
+    policy_destroy(replay.policy);
+    replay_release(&replay);
+    inventory_destroy(inventory);
+    return result == 0 ? checked(text) : NULL;
+}
+
 const struct target targets[TARGET_COUNT] = {
     {"nodespec",
      run_nodespec,
@@ -231,4 +268,10 @@ const struct target targets[TARGET_COUNT] = {
       "x<Data><Node><name>a</name><np>2</np><properties>b,c</properties></Node></Data>",
       "x<Data><Node><name>a</name><status>a=b,physmem=9kb</status></Node></Data>",
       "x<Data><Node><name>a</name><state>offline</state><note>n</note></Node></Data>"}},
+    {"replay",
+     run_replay,
+     {"01/02/2026 03:04:05;S;1.s;user=a group=g jobname=a b queue=short Resource_List.ncpus=1 "
+      "Resource_List.nodes=1:master+2:ppn=2\r\n01/02/2026 03:04:06;E;1.s;user=a queue=short\nx",
+      "1;E;2[3].s;user=b account=\"c\" queue=batch ctime=1 Resource_List.nodes=1:old end=2\n"
+      "1;E;3.s;user=b queue=batch Resource_List.select=2:mem=1gb Resource_List.mem=2gb\n1;Q;4;"}},
 };
