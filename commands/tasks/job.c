@@ -1,40 +1,50 @@
 #include "commands/tasks/job.h"
 
 #include "commands/common/command.h"
+#include "lib/formats/dsh.h"
 #include "lib/util/text.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* A task has these whether or not the job started with them. */
+static const char *const kept_variables[] = {
+    "HOME=", "LANG=", "LOGNAME=", "PATH=", "SHELL=", "TMPDIR=", "USER=", "OMP_NUM_THREADS=",
+};
+
+static struct rlimit first_file_limit;
 
 /* Host lists need no cluster_connect(), which would read slurm.conf once for each rank. */
-int job_layout(struct layout *layout, struct errmsg *err)
+int job_read(struct running_job *job, struct errmsg *err)
 {
-    const char *text = getenv(LAYOUT_VARIABLE);
-
-    if (!text || !getenv(ENV_JOB))
-        return errmsg_set(err, STATUS_FAILED,
-                          "not executing under PBS; run this in a job that qsub submitted");
-    return layout_decode(&command_pool, text, layout, err);
-}
-
-int job_workers(struct layout *layout, struct job_workers *workers, struct errmsg *err)
-{
-    const char *text = getenv(RECORD_VARIABLE), *host = getenv("SLURMD_NODENAME");
-    struct record record;
+    const char *layout = getenv(LAYOUT_VARIABLE), *record = getenv(RECORD_VARIABLE);
+    const char *host = getenv("SLURMD_NODENAME");
     long node;
 
-    if (job_layout(layout, err) < 0 ||
-        record_parse(&command_pool, text ? text : "", &record, err) < 0)
+    if (!layout || !record || !getenv(ENV_JOB))
+        return errmsg_set(err, STATUS_FAILED,
+                          "not executing under PBS; run this in a job that qsub submitted");
+    if (layout_decode(&command_pool, layout, &job->layout, err) < 0)
         return -1;
-    if (!host || (node = layout_find(layout, host)) < 0)
+    if (record_parse(&command_pool, record, &job->record, err) < 0)
+        return -1;
+    node = host ? layout_find(&job->layout, host) : -1;
+    if (node < 0)
         return errmsg_set(err, STATUS_FAILED, "SLURMD_NODENAME is not a node of this job");
-    *workers = (struct job_workers){.layout = layout,
-                                    .node = (size_t)node,
-                                    .native = record.native,
-                                    .cpus = (uint32_t)job_number("SLURM_CPUS_ON_NODE"),
-                                    .host_file = getenv(ENV_WORKER_FILE)};
-    return profile_parse(&command_pool, record.workers, &workers->profile, err);
+    job->workers = (struct job_workers){.layout = &job->layout,
+                                        .node = (size_t)node,
+                                        .cpus = (uint32_t)job_number("SLURM_CPUS_ON_NODE"),
+                                        .host_file = getenv(ENV_WORKER_FILE),
+                                        .own_threads = (uint32_t)job_number(ENV_OWN_THREADS)};
+    return job_workers_read_record(&command_pool, &job->workers, &job->record, err);
+}
+
+struct launcher *job_launcher(const struct running_job *job, const char *name,
+                              struct listener listener)
+{
+    return command_need(launcher_create(&job->layout, &job->record, name, listener));
 }
 
 long job_find_host(const struct layout *layout, const char *host)
@@ -56,6 +66,13 @@ long job_find_host(const struct layout *layout, const char *host)
     return found;
 }
 
+int job_exit_status(uint64_t task_status)
+{
+    if (task_status > TASK_SIGNALLED)
+        return 128 + (int)(task_status - TASK_SIGNALLED);
+    return (int)task_status;
+}
+
 uint64_t job_number(const char *name)
 {
     return text_number_or_zero(getenv(name));
@@ -67,34 +84,74 @@ void job_setenv(const char *name, const char *value)
         command_need(NULL);
 }
 
+static const char *name_of(const char *entry)
+{
+    return command_printf("%.*s", (int)strcspn(entry, "="), entry);
+}
+
+void job_filter_environment(bool (*keep)(const char *entry, const void *context),
+                            const void *context)
+{
+    struct words unwanted = {0};
+
+    for (char **entry = environ; *entry; entry++) {
+        if (!keep(*entry, context))
+            command_add(&unwanted, name_of(*entry));
+    }
+    for (size_t i = 0; i < unwanted.count; i++)
+        unsetenv(unwanted.item[i]);
+}
+
+static bool job_started_with(const char *entry, const void *names)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(kept_variables); i++) {
+        if (text_after(entry, kept_variables[i]))
+            return true;
+    }
+    return dsh_always_passes(entry) || strstr(names, command_printf("=%s=", name_of(entry)));
+}
+
+void job_keep_first_variables(void)
+{
+    const char *names = getenv(ENV_NAMES);
+
+    if (names)
+        job_filter_environment(job_started_with, names);
+}
+
+const char *job_users_value(const char *name)
+{
+    const char *value = getenv(name);
+
+    return text_equal(value, getenv(command_printf(ENV_DEFAULT "%s", name))) ? NULL : value;
+}
+
 static void give_default(void *context, const char *name, const char *value)
 {
-    const char *mark = command_printf(ENV_DEFAULT "%s", name), *old = getenv(name);
-
     (void)context;
-    if (old && !text_equal(old, getenv(mark)))
+    if (job_users_value(name))
         return;
     job_setenv(name, value);
-    job_setenv(mark, value);
+    job_setenv(command_printf(ENV_DEFAULT "%s", name), value);
 }
 
 void job_become(const struct job_workers *workers, const struct worker *worker)
 {
-    if (job_workers_variables(&command_pool, workers, worker, give_default, NULL) < 0)
+    struct worker self = *worker;
+
+    self.users_threads = text_number_or_zero(job_users_value(THREADS_VARIABLE));
+    if (job_workers_variables(&command_pool, workers, &self, give_default, NULL) < 0)
         command_need(NULL);
 }
 
-static void carry_on(int number)
+void job_raise_file_limit(void)
 {
-    (void)number;
+    getrlimit(RLIMIT_NOFILE, &first_file_limit);
+    setrlimit(RLIMIT_NOFILE,
+              &(struct rlimit){first_file_limit.rlim_max, first_file_limit.rlim_max});
 }
 
-void job_outlast_signals(void)
+void job_restore_file_limit(void)
 {
-    static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-    /* A handler, as children would inherit SIG_IGN. */
-    const struct sigaction action = {.sa_handler = carry_on, .sa_flags = SA_RESTART};
-
-    for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
-        sigaction(signals[i], &action, NULL);
+    setrlimit(RLIMIT_NOFILE, &first_file_limit);
 }

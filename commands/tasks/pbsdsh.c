@@ -1,16 +1,14 @@
 /* pbsdsh: runs a program on the slots of the running job. */
 #include "commands/common/command.h"
 #include "commands/tasks/job.h"
-#include "commands/tasks/launch.h"
-#include "commands/tasks/step.h"
-#include "lib/formats/dsh.h"
+#include "commands/tasks/task_output.h"
+#include "lib/tasks/range.h"
 #include "lib/util/text.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 static const char usage[] =
@@ -30,25 +28,29 @@ struct options {
     int selector; /* 'c', 'n', 'h' or 0 */
     const char *selection;
     bool unique, sequential, own_output, all_variables, verbose;
+    struct words variables; /* from -e */
 };
 
-/* A task has these whether or not the job started with them. */
-static const char *const kept_names[] = {"HOME", "LANG", "LOGNAME", "PATH", "SHELL", "USER"};
+struct progress {
+    struct task_output output;
+    bool verbose;
+    /* The task that was asked for last: users know it by its index, the launcher by its number. */
+    uint64_t index, number;
+    int status;
+};
 
-static void pass_variables(char *list)
+static void pass_variables(char *list, struct words *variables)
 {
-    char *value;
-
-    while ((value = strsep(&list, ","))) {
-        const char *name = strsep(&value, "=");
+    while (list) {
+        char *rest = strsep(&list, ",");
+        const char *name = strsep(&rest, "=");
+        const char *value = rest ? rest : getenv(name);
 
         if (!*name || name[text_identifier(name)])
             command_die(STATUS_FAILED,
-                        "-e: '%.80s' is not a variable's name; write NAME or "
-                        "NAME=VALUE",
-                        name);
-        if (value || (value = getenv(name)))
-            job_setenv(command_printf(ENV_TASK_SET "%s", name), value);
+                        "-e: '%.80s' is not a variable's name; write NAME or NAME=VALUE", name);
+        if (value)
+            command_add(variables, command_printf("%s=%s", name, value));
         else
             fprintf(stderr, "pbsdsh: -e: %s is not exported, so tasks will not have it\n", name);
     }
@@ -67,18 +69,27 @@ static void read_option(int option, struct options *options)
         options->selection = optarg;
         break;
     case 'e':
-        pass_variables(command_printf("%s", optarg));
+        pass_variables(command_printf("%s", optarg), &options->variables);
+        break;
+    case 'u':
+        options->unique = true;
+        break;
+    case 's':
+        options->sequential = true;
+        break;
+    case 'o':
+        options->own_output = true;
+        break;
+    case 'E':
+        options->all_variables = true;
+        break;
+    case 'v':
+        options->verbose = true;
         break;
     case ':':
         command_die(STATUS_FAILED, "-%c needs a value; see pbsdsh --help", optopt);
-    case '?':
-        command_die(STATUS_FAILED, "unknown option -%c; see pbsdsh --help", optopt);
     default:
-        options->unique |= option == 'u';
-        options->sequential |= option == 's';
-        options->own_output |= option == 'o';
-        options->all_variables |= option == 'E';
-        options->verbose |= option == 'v';
+        command_die(STATUS_FAILED, "unknown option -%c; see pbsdsh --help", optopt);
     }
 }
 
@@ -96,86 +107,105 @@ static uint64_t selected_number(const struct options *options, uint64_t least, u
     return number;
 }
 
-static struct tasks select_tasks(const struct options *options, const struct layout *layout)
+static size_t selected_host(const struct options *options, const struct layout *layout)
 {
-    struct tasks tasks = {.per_node = options->unique, .count = 1};
-    uint64_t possible = tasks_before(&tasks, layout, layout->count);
-    long node;
+    long node = job_find_host(layout, options->selection);
 
-    if (options->selector == 'h') {
-        if ((node = job_find_host(layout, options->selection)) < 0)
-            command_die(STATUS_FAILED, "%.80s not found; use a host from $PBS_NODEFILE",
-                        options->selection);
-        tasks.first = tasks_before(&tasks, layout, (size_t)node);
-    } else if (options->selector == 'n') {
-        tasks.first = selected_number(options, 0, possible - 1, possible);
-    } else {
-        tasks.count =
-            options->selector ? selected_number(options, 1, possible, possible) : possible;
+    if (node < 0)
+        command_die(STATUS_FAILED, "%.80s not found; use a host from $PBS_NODEFILE",
+                    options->selection);
+    return (size_t)node;
+}
+
+static struct task_range select_tasks(const struct options *options, const struct layout *layout)
+{
+    struct task_range range = {.per_node = options->unique, .count = 1};
+    uint64_t possible = range_start_of(&range, layout, layout->count);
+
+    if (options->selector == 'h')
+        range.first = range_start_of(&range, layout, selected_host(options, layout));
+    else if (options->selector == 'n')
+        range.first = selected_number(options, 0, possible - 1, possible);
+    else if (options->selector == 'c')
+        range.count = selected_number(options, 1, possible, possible);
+    else
+        range.count = possible;
+    return range;
+}
+
+static void hear(void *context, const struct message *message)
+{
+    struct progress *progress = context;
+    uint64_t index = progress->index + (message->task - progress->number);
+
+    task_output_take(&progress->output, message);
+    if (message->kind == MESSAGE_STARTED && progress->verbose)
+        fprintf(stderr, "pbsdsh(): spawned task %" PRIu64 "\n", index);
+    if (message->kind == MESSAGE_LOST) {
+        fprintf(stderr, "pbsdsh(): task %" PRIu64 " was lost; see the job's error output\n", index);
+        progress->status = MAX(progress->status, STATUS_FAILED);
     }
-    return tasks;
-}
-
-/* PBS_TASKNUM counts up through the whole job. Only the first node has the counter. */
-static uint64_t take_task_numbers(uint64_t count)
-{
-    const char *path = getenv(ENV_TASK_FILE);
-    FILE *file = path ? fopen(path, "r+e") : NULL;
-    uint64_t number = DSH_FIRST_TASK;
-    char text[32];
-
-    if (!file)
-        return number;
-    flock(fileno(file), LOCK_EX);
-    if (fgets(text, sizeof text, file))
-        number = strtoull(text, NULL, 10);
-    rewind(file);
-    fprintf(file, "%" PRIu64 "\n", number + count);
-    fclose(file);
-    return number;
-}
-
-static bool job_started_with(const char *name, const void *names)
-{
-    for (size_t i = 0; i < ARRAY_SIZE(kept_names); i++) {
-        if (strcmp(name, kept_names[i]) == 0)
-            return true;
+    if (message->kind == MESSAGE_ENDED) {
+        if (message->number || progress->verbose)
+            fprintf(stderr, "pbsdsh(): task %" PRIu64 " exit status %" PRIu64 "\n", index,
+                    message->number);
+        progress->status = MAX(progress->status, job_exit_status(message->number));
     }
-    return dsh_always_passes(name) || strstr(names, command_printf("=%s=", name));
 }
 
-/* One of the job's output files, or pbsdsh's own stream if there is no such file here. */
-static int open_job_stream(const char *variable, int own)
+static int start(struct launcher *launcher, const struct task_request *request,
+                 struct progress *progress, struct errmsg *err)
 {
-    const char *path = getenv(variable);
-    int fd = path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
-
-    return fd < 0 ? own : fd;
+    progress->index = request->range.first;
+    return launcher_start(launcher, request, &progress->number, err);
 }
 
-static int run(const struct launch *launch, struct tasks tasks, bool sequential)
+static int run_in_turn(struct launcher *launcher, const struct task_request *all,
+                       struct progress *progress, struct errmsg *err)
 {
-    uint64_t end = tasks.first + tasks.count;
-    int worst = 0;
+    struct task_request one = *all;
 
-    if (sequential)
-        tasks.count = 1;
-    for (; tasks.first < end; tasks.first += tasks.count, tasks.number += tasks.count) {
-        int status = launch_tasks(launch, &tasks);
-
-        worst = MAX(worst, status);
+    if (launcher_reach(launcher, &all->range, err) < 0)
+        return -1;
+    one.range.count = 1;
+    for (; one.range.first < all->range.first + all->range.count; one.range.first++) {
+        if (start(launcher, &one, progress, err) < 0)
+            return -1;
+        while (launcher_running(launcher)) {
+            if (launcher_poll(launcher, NULL, 0, err) < 0)
+                return -1;
+        }
     }
-    return worst;
+    return 0;
+}
+
+static int run(const struct running_job *job, const struct options *options,
+               const struct task_request *request)
+{
+    struct progress progress = {.output = {.output = STDOUT_FILENO, .errors = STDERR_FILENO},
+                                .verbose = options->verbose};
+    struct launcher *launcher = job_launcher(job, "pbsdsh", (struct listener){hear, &progress});
+    struct errmsg err;
+    int result;
+
+    if (!options->own_output)
+        progress.output = task_output_of_job();
+    if (options->sequential)
+        result = run_in_turn(launcher, request, &progress, &err);
+    else
+        result = start(launcher, request, &progress, &err);
+    if (result < 0 || launcher_finish(launcher, &err) < 0)
+        command_fail(&err);
+    launcher_destroy(launcher);
+    return progress.output.failed ? MAX(progress.status, STATUS_FAILED) : progress.status;
 }
 
 int main(int argc, char **argv)
 {
-    struct launch launch = {.output = STDOUT_FILENO, .errors = stderr};
-    const char *names = getenv(ENV_NAMES);
+    struct task_request request = {0};
     struct options options = {0};
-    struct layout layout;
+    struct running_job job;
     struct errmsg err;
-    struct tasks tasks;
     int option;
 
     command_begin(argc, argv, usage);
@@ -183,18 +213,16 @@ int main(int argc, char **argv)
         read_option(option, &options);
     if (optind >= argc)
         command_die(STATUS_FAILED, "must specify a program; see pbsdsh --help");
-    if (job_layout(&layout, &err) < 0)
+    if (job_read(&job, &err) < 0)
         command_fail(&err);
-    tasks = select_tasks(&options, &layout);
-    tasks.number = take_task_numbers(tasks.count);
-    launch.layout = &layout;
-    launch.argv = argv + optind;
-    launch.verbose = options.verbose;
-    if (!options.own_output) {
-        launch.output = open_job_stream(ENV_STDOUT, STDOUT_FILENO);
-        launch.errors = command_need(fdopen(open_job_stream(ENV_STDERR, STDERR_FILENO), "a"));
-    }
-    if (names && !options.all_variables)
-        step_filter_environment(job_started_with, names);
-    return run(&launch, tasks, options.sequential);
+    request.range = select_tasks(&options, &job.layout);
+    request.variables = options.variables;
+    /* Scripts put a "pbsdsh -n" for each slot in the background. */
+    if (options.selector == 'n' && !options.unique)
+        request.flags = TASK_IN_ONE_SLOT;
+    for (int i = optind; i < argc; i++)
+        command_add(&request.argv, argv[i]);
+    if (!options.all_variables)
+        job_keep_first_variables();
+    return run(&job, &options, &request);
 }

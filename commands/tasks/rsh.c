@@ -1,16 +1,12 @@
 /* nodespec-rsh: rsh and ssh for the nodes of the running job, through Slurm steps. */
 #include "commands/common/command.h"
-#include "commands/tasks/job.h"
-#include "commands/tasks/step.h"
-#include "lib/util/text.h"
+#include "commands/tasks/remote_call.h"
 
 #include <errno.h>
 #include <pwd.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-enum { RSH_FAILED = 255 }; /* as in ssh, so that it differs from most commands' statuses */
+enum { READ_SIZE = 65536 };
 
 static const char usage[] =
     "usage: nodespec-rsh [-n] [-l USER] [USER@]HOST COMMAND...\n"
@@ -19,101 +15,73 @@ static const char usage[] =
     "  -l USER  the job's own user\n"
     "ssh's -4, -6, -a, -A, -C, -q, -T, -x and -o OPTION are accepted, and have no effect.\n";
 
-struct call {
-    const char *host, *user;
-    bool no_input;
-};
-
-/* Stops at the first word that is no option. Returns whether "--" came before it. */
-static bool read_options(int argc, char **argv, struct call *call)
+static const char *login_shell(void)
 {
-    int option, next = optind;
+    const struct passwd *account = getpwuid(getuid());
 
-    while ((option = getopt(argc, argv, "+:46aACqTxo:l:n")) != -1) {
-        if (option == 'n')
-            call->no_input = true;
-        else if (option == 'l')
-            call->user = optarg;
-        else if (option == ':')
-            command_die(RSH_FAILED, "-%c needs a value; see nodespec-rsh --help", optopt);
-        else if (option == '?')
-            command_die(RSH_FAILED, "-%c is not supported; see nodespec-rsh --help", optopt);
-        next = optind;
+    if (!account || !*account->pw_shell)
+        return "/bin/sh";
+    return command_printf("%s", account->pw_shell);
+}
+
+/* Returns whether more may come. */
+static bool pass_input(struct launcher *launcher, uint64_t task)
+{
+    char buffer[READ_SIZE];
+    ssize_t length = read(STDIN_FILENO, buffer, sizeof buffer);
+
+    if (length < 0 && (errno == EINTR || errno == EAGAIN))
+        return true;
+    launcher_write(launcher, task, buffer, length > 0 ? (size_t)length : 0);
+    return length > 0;
+}
+
+/* Reading a terminal from the background would stop us. */
+static bool may_read_input(void)
+{
+    pid_t foreground = tcgetpgrp(STDIN_FILENO);
+
+    return foreground < 0 || foreground == getpgrp();
+}
+
+static int run(struct launcher *launcher, const struct task_request *request, struct errmsg *err)
+{
+    bool has_input = request->flags & TASK_HAS_INPUT;
+    uint64_t task;
+
+    if (launcher_start(launcher, request, &task, err) < 0)
+        return -1;
+    while (launcher_running(launcher)) {
+        struct pollfd input = {.fd = -1, .events = POLLIN};
+
+        if (has_input && launcher_has_sent_all(launcher) && may_read_input())
+            input.fd = STDIN_FILENO;
+        if (launcher_poll(launcher, &input, 1, err) < 0)
+            return -1;
+        if (input.revents)
+            has_input = pass_input(launcher, task);
     }
-    return optind > next;
-}
-
-/* As in ssh, options may stand on both sides of the host. Returns the command. */
-static const char *read_arguments(int argc, char **argv, struct call *call)
-{
-    bool ended = read_options(argc, argv, call);
-    struct builder command = {0};
-    char *at;
-
-    if (optind < argc)
-        call->host = argv[optind++];
-    if (!ended)
-        read_options(argc, argv, call);
-    if (optind >= argc || !call->host)
-        command_die(RSH_FAILED, "give a host and a command; see nodespec-rsh --help");
-    if ((at = strrchr(call->host, '@'))) {
-        call->user = command_printf("%.*s", (int)(at - call->host), call->host);
-        call->host = at + 1;
-    }
-    while (optind < argc)
-        builder_join(&command, " ", argv[optind++]);
-    return command_need(builder_finish(&command, &command_pool));
-}
-
-static const struct layout_node *find_node(const struct layout *layout, const char *host)
-{
-    const char *here = getenv("SLURMD_NODENAME");
-    long node = job_find_host(layout, here && strcmp(host, "localhost") == 0 ? here : host);
-
-    if (node < 0)
-        command_die(RSH_FAILED, "%.80s is not a node of this job; use one from $PBS_NODEFILE",
-                    host);
-    return &layout->nodes[node];
-}
-
-/* "mpiexec -launcher slurm" overrides the job's HYDRA_LAUNCHER but not its HYDRA_LAUNCHER_EXEC, so
- * Hydra calls us with srun's arguments. */
-static void pass_on_srun_call(int argc, char **argv)
-{
-    if (argc < 2 || (strcmp(argv[1], "--nodelist") != 0 && strcmp(argv[1], "-N") != 0))
-        return;
-    argv[0] = STEP_SRUN;
-    execvp(argv[0], argv);
-    command_die(RSH_FAILED, "cannot run %s: %s", argv[0], strerror(errno));
+    return launcher_finish(launcher, err);
 }
 
 int main(int argc, char **argv)
 {
-    const struct passwd *account = getpwuid(getuid());
-    struct words hosts = {0}, rest = {0};
-    const struct layout_node *node;
-    struct call call = {0};
-    struct layout layout;
-    const char *command;
+    struct task_request request = {.flags = TASK_AWAITS_OUTPUT};
+    int status = REMOTE_FAILED;
+    struct launcher *launcher;
+    struct remote_call call;
+    struct running_job job;
     struct errmsg err;
 
     command_begin(argc, argv, usage);
-    pass_on_srun_call(argc, argv);
-    command = read_arguments(argc, argv, &call);
-    if (call.user && !(account && text_equal(call.user, account->pw_name)))
-        command_die(RSH_FAILED, "%.80s is not the job's user; leave the name out", call.user);
-    if (job_layout(&layout, &err) < 0)
-        command_die(RSH_FAILED, "%s", err.text);
-    node = find_node(&layout, call.host);
-    command_add(&hosts, node->host);
-    command_add(&rest, "--job-name=rsh");
-    command_add(&rest, "--unbuffered"); /* or protocols such as rsync's would wait for a newline */
-    if (call.no_input)
-        command_add(&rest, "--input=none");
-    command_add(&rest, NODESPEC_LIBEXECDIR "/rsh-shell");
-    /* Open MPI writes its command in the syntax of the login shell. */
-    command_add(&rest, account && *account->pw_shell ? account->pw_shell : "/bin/sh");
-    command_add(&rest, command_printf(" %s", command)); /* srun would take a lone ':' for its own */
-    step_exec(&layout, node->component, &hosts, &rest, &err);
-    command_die(RSH_FAILED, "%s", err.text);
+    remote_call_read(argc, argv, &job, &call);
+    request.range = call.range;
+    request.argv = remote_call_argv(&call, (const char *[]){login_shell(), NULL});
+    if (!call.no_input)
+        request.flags |= TASK_HAS_INPUT;
+    launcher = job_launcher(&job, "rsh", (struct listener){remote_call_hear, &status});
+    if (run(launcher, &request, &err) < 0)
+        command_die(REMOTE_FAILED, "%s", err.text);
+    launcher_destroy(launcher);
+    return status;
 }

@@ -21,7 +21,8 @@ leaves in the background are killed once it has ended and its output is closed.
 
 _host_ must be a node of the job, with or without a domain, or *localhost*.
 
-Open MPI, MPICH and Intel MPI use this command without being told to.
+While Slurm's controller is away, the command waits for it. *mpirun* reaches the
+job's nodes in the same way without being told to.
 
 # OPTIONS
 
@@ -41,7 +42,7 @@ Options may stand before or after _host_.
 
 # EXIT STATUS
 
-That of the command, or 255 for a bad option, host or user.
+That of the command, or 255 for a bad option, host or user, or a failed step.
 
 # EXAMPLE
 

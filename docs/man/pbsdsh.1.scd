@@ -14,7 +14,7 @@ _program_ [_argument_...]
 Inside a job, *pbsdsh* runs _program_ once for each line of *$PBS_NODEFILE*, on
 that line's host, and waits for all these tasks. They run in one Slurm step for
 each component of the job, so they are accounted for and end with the job, or
-with *pbsdsh*.
+with *pbsdsh*. While Slurm's controller is away, *pbsdsh* waits for it.
 
 No shell reads the arguments. A task starts in the home folder, with no input.
 It has the variables that the job started with, at their present values; those
@@ -71,14 +71,15 @@ Each task is given:
 
 *OMP_NUM_THREADS*
 	Its node's slots, divided by this call's tasks there, unless the user has
-	set it or asked for *ompthreads*.
+	set it or asked for *ompthreads*. With *-n*, the share of one line.
 
 # EXIT STATUS
 
 0 if every task succeeded; otherwise the highest status of a task, where Torque
 gives 0. Each failed task is named on the standard error. A program that cannot
 be run gives 254. A task killed by signal _n_ is reported as 256+_n_ and counts
-as 128+_n_. A bad option gives 1.
+as 128+_n_. A bad option, a task that was lost with its step, and output that
+cannot be written give 1.
 
 # EXAMPLE
 

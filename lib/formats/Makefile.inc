@@ -7,4 +7,5 @@ lib_libformats_la_SOURCES = \
 	lib/formats/notes.c lib/formats/notes.h \
 	lib/formats/own_exclusions.c lib/formats/own_exclusions.h \
 	lib/formats/profile.c lib/formats/profile.h \
-	lib/formats/record.c lib/formats/record.h
+	lib/formats/record.c lib/formats/record.h \
+	lib/formats/task_message.c lib/formats/task_message.h

@@ -33,6 +33,11 @@ static bool describes_job(const char *entry)
     return environment_is_private(entry);
 }
 
+bool environment_describes_step(const char *entry)
+{
+    return text_after(entry, "SLURM_STEP_") || text_after(entry, "SLURM_STEPID=");
+}
+
 bool environment_is_heterogeneous(const char *entry)
 {
     size_t length = strcspn(entry, "=");

@@ -40,6 +40,9 @@ bool inherited_has(const struct inherited *inherited, const char *entry);
 
 /* Whether an entry is one of our own variables, or carries one of our options. */
 bool environment_is_private(const char *entry);
+/* Whether an entry tells a program that srun started it. Open MPI then takes it for one of srun's
+ * ranks, and aborts it if srun set up no MPI. */
+bool environment_describes_step(const char *entry);
 /* Whether an entry describes the components of a heterogeneous job. */
 bool environment_is_heterogeneous(const char *entry);
 

@@ -7,6 +7,7 @@
 
 static const char *const field_names[PROFILE_FIELDS] = {
     [FIELD_THREADS] = "threads",
+    [FIELD_PROCESSES] = "processes",
     [FIELD_SLOTS] = "slots",
     [FIELD_INDEX] = "index",
     [FIELD_COUNT] = "count",

@@ -11,6 +11,7 @@ enum { PROFILE_MAX_TEXT = 16384, PROFILE_MAX_THREADS = 32768 };
 /* What a variable's value may refer to, as in "{threads}". */
 enum profile_field {
     FIELD_THREADS,
+    FIELD_PROCESSES,
     FIELD_SLOTS,
     FIELD_INDEX,
     FIELD_COUNT,

@@ -82,6 +82,7 @@ static char *encode(const struct record *record, struct pool *pool)
     put_extents(record, &work, root);
     put_order(record, &work, root);
     json_put_number(&work, root, "shares_cores", record->shares_cores);
+    json_put_number(&work, root, "part_cpus", record->part_cpus);
     if (record->workers)
         json_put(&work, root, "workers", json_parse(record->workers, RECORD_MAX_TEXT, &ignored));
     json_put_number(&work, root, "replanned", record->replanned);
@@ -287,6 +288,7 @@ static int read_rest(struct pool *pool, json_object *root, struct record *record
     get_order(record, &work, root);
     record->tending = get_tending(&work, root);
     record->shares_cores = json_get_number(&work, root, "shares_cores", 1);
+    record->part_cpus = (uint32_t)json_get_number(&work, root, "part_cpus", SHAPE_MAX_CPUS);
     record->replanned = json_get_number(&work, root, "replanned", 1);
     record->takes_account = json_get_number(&work, root, "takes_account", 1);
     record->undo = json_get_string(&work, root, "undo");

@@ -44,6 +44,7 @@ struct record {
     struct span *order;
     size_t order_count;
     bool shares_cores;   /* as in the plan */
+    uint32_t part_cpus;  /* of the first part of a select=; otherwise 0 */
     const char *workers; /* the worker profile, as a JSON object; NULL if there is none */
     bool replanned;      /* the record in the job's environment is out of date */
     bool takes_account;  /* it named no account, and has yet to reach the queue that gives one */

@@ -1,6 +1,7 @@
 #include "lib/policy/resolve.h"
 
 #include "lib/request/jobid.h"
+#include "lib/request/select.h"
 
 static int check_server(const char *asked, const char *server, struct errmsg *err)
 {
@@ -48,6 +49,22 @@ int resolve_policy(struct policy *policy, struct pool *pool, const struct invent
     return 0;
 }
 
+/* The planner has read this text already, so only memory can fail. */
+static int note_part_cpus(struct pool *pool, const char *select, struct record *record,
+                          struct errmsg *err)
+{
+    struct shape shape;
+    const char *tidy;
+
+    record->part_cpus = 0;
+    if (!select)
+        return 0;
+    if (select_parse(pool, select, &shape, &tidy, err) < 0)
+        return -1;
+    record->part_cpus = shape.parts[0].cpus;
+    return 0;
+}
+
 int resolve_plan(struct pool *pool, const struct inventory *inventory, struct resolution *result,
                  struct errmsg *err)
 {
@@ -68,7 +85,7 @@ int resolve_plan(struct pool *pool, const struct inventory *inventory, struct re
     record->order = plan->order;
     record->order_count = plan->order_count;
     record->shares_cores = plan->shares_cores;
-    return 0;
+    return note_part_cpus(pool, result->request.resources.item[RES_SELECT].text, record, err);
 }
 
 int resolve_request(struct policy *policy, struct pool *pool, const struct inventory *inventory,

@@ -7,24 +7,38 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* list is like "0,2-3)". Returns how many are still wanted. */
+static uint32_t add_indexes(const char *list, const char *host, uint32_t wanted,
+                            struct builder *lines)
+{
+    while (strspn(list, TEXT_DIGITS)) {
+        char *end;
+        unsigned long first = strtoul(list, &end, 10), last = first;
+
+        if (*end == '-')
+            last = strtoul(end + 1, &end, 10);
+        for (; first <= last && wanted; first++, wanted--)
+            builder_printf(lines, "%s-gpu%lu\n", host, first);
+        list = end + strspn(end, ",");
+    }
+    return wanted;
+}
+
 /* detail is like "gpu:a100:2(IDX:0,2),gpu:k80:1(IDX:3-3)". Returns how many are still wanted. */
 static uint32_t add_lines(const char *detail, const char *host, uint32_t wanted,
                           struct builder *lines)
 {
     static const char tag[] = "(IDX:";
+    const char *item = detail;
 
-    for (const char *item = detail; item && *item;
-         item += strcspn(item, ")"), item += strspn(item, "),")) {
-        char *at = text_after(item, "gpu:") || text_after(item, "gpu(") ? strstr(item, tag) : NULL;
+    while (item && *item) {
+        bool is_gpu = text_after(item, "gpu:") || text_after(item, "gpu(");
+        const char *indexes = strstr(item, tag);
 
-        for (at = at ? at + strlen(tag) - 1 : NULL;
-             at && strchr(":,", *at) && strspn(at + 1, TEXT_DIGITS);) {
-            unsigned long first = strtoul(at + 1, &at, 10),
-                          last = *at == '-' ? strtoul(at + 1, &at, 10) : first;
-
-            for (; first <= last && wanted; first++, wanted--)
-                builder_printf(lines, "%s-gpu%lu\n", host, first);
-        }
+        if (is_gpu && indexes)
+            wanted = add_indexes(indexes + strlen(tag), host, wanted, lines);
+        item += strcspn(item, ")");
+        item += strspn(item, "),");
     }
     return wanted;
 }
@@ -33,9 +47,8 @@ static uint32_t add_lines(const char *detail, const char *host, uint32_t wanted,
 static int find_details(struct pool *pool, const struct layout *layout, const char **details,
                         struct errmsg *err)
 {
-    const slurm_job_info_t *job;
-
-    for (size_t c = 0; (job = controller_component(c)); c++) {
+    for (size_t c = 0; controller_component(c); c++) {
+        const slurm_job_info_t *job = controller_component(c);
         struct words hosts = {0};
 
         if (job->gres_detail_cnt && job->nodes &&

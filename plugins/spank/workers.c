@@ -12,8 +12,8 @@
 
 /* What makes a step ours, finds its program, and holds a thread count that the script chose. */
 #define STEP_VARIABLES                                                                             \
-    RECORD_VARIABLE "," LAYOUT_VARIABLE "," ENV_JOB "," ENV_WORKER_FILE                            \
-                    ",PATH,OMP_NUM_THREADS," ENV_DEFAULT "OMP_NUM_THREADS"
+    RECORD_VARIABLE "," LAYOUT_VARIABLE "," ENV_JOB "," ENV_WORKER_FILE "," ENV_OWN_THREADS        \
+                    ",PATH," THREADS_VARIABLE "," ENV_DEFAULT THREADS_VARIABLE
 
 static uint64_t number_in(struct task *task, const char *name)
 {
@@ -26,9 +26,11 @@ static void give_default(void *task, const char *name, const char *value)
 }
 
 static int give_variables(struct task *task, const struct job_workers *workers,
-                          const struct worker *worker)
+                          struct worker worker)
 {
-    if (job_workers_variables(&task->pool, workers, worker, give_default, task) < 0)
+    if (task_user_has_set(task, THREADS_VARIABLE))
+        worker.users_threads = number_in(task, THREADS_VARIABLE);
+    if (job_workers_variables(&task->pool, workers, &worker, give_default, task) < 0)
         return errmsg_nomem(task->err);
     return 0;
 }
@@ -41,7 +43,8 @@ static int write_host_file(struct task *task, struct job_workers *workers)
         for (uint32_t left = job_workers_size_on(workers, node); left; left--)
             builder_printf(&lines, "%s\n", task->layout.nodes[node].host);
     }
-    if (!(workers->host_file = jobfiles_write(JOBFILE_WORKERS, &lines, task->err)))
+    workers->host_file = jobfiles_write(JOBFILE_WORKERS, &lines, task->err);
+    if (!workers->host_file)
         return -1;
     task_set(task, ENV_WORKER_FILE, "%s", workers->host_file);
     return 0;
@@ -63,18 +66,37 @@ static void export_to_steps(struct task *task)
         task_set(task, "SLURM_EXPORT_ENV", "%s," STEP_VARIABLES, exported);
 }
 
+/* The script is among the task's arguments, whatever program is to start it. */
+static uint32_t find_own_threads(struct task *task)
+{
+    struct own_threads found = {0};
+    size_t count;
+    const char *const *entries = task_entries(task, &count);
+    char **arguments = NULL;
+    int argument_count = 0;
+
+    spank_get_item(task->spank, S_JOB_ARGV, &argument_count, &arguments);
+    own_threads_find(arguments, (size_t)argument_count, entries, count, &found);
+    return found.most;
+}
+
 static int prepare_script(struct task *task, struct job_workers *workers)
 {
-    struct worker script = job_workers_script(workers);
-
+    workers->own_threads = find_own_threads(task);
     if (workers->profile.name && write_host_file(task, workers) < 0)
         return -1;
-    if (give_variables(task, workers, &script) < 0)
+    if (give_variables(task, workers, job_workers_script(workers)) < 0)
         return -1;
+    if (workers->own_threads) {
+        task_set(task, ENV_OWN_THREADS, "%u", workers->own_threads);
+        /* With ompthreads= there is a value. It counts as the user's, as the script may set it too.
+         */
+        spank_unsetenv(task->spank, ENV_DEFAULT THREADS_VARIABLE);
+    }
     export_to_steps(task);
     if (workers->native)
         return 0;
-    task_default(task, "NCPUS", "%u", script.threads);
+    task_default(task, "NCPUS", "%u", job_workers_ncpus(workers));
     return workers_prepare_dsh(task);
 }
 
@@ -91,34 +113,37 @@ static uint32_t cpus_per_task(struct task *task)
 static int prepare_step(struct task *task, struct job_workers *workers)
 {
     uint32_t local_count = 1, ranks = task->layout.nodes[task->node].ranks;
-    /* Unlike SPANK's items, these variables count across the components of a step. */
-    struct worker worker = {.index = number_in(task, "SLURM_PROCID"),
-                            .count = number_in(task, "SLURM_NTASKS"),
-                            .local_index = number_in(task, "SLURM_LOCALID")};
+    struct worker worker;
 
     spank_get_item(task->spank, S_JOB_LOCAL_TASK_COUNT, &local_count);
-    worker.local_count = local_count;
-    worker.threads = job_workers_threads(workers, local_count, cpus_per_task(task));
+    worker = job_workers_one_of(workers, local_count, cpus_per_task(task));
+    /* Unlike SPANK's items, these variables count across the components of a step. */
+    worker.index = number_in(task, "SLURM_PROCID");
+    worker.count = number_in(task, "SLURM_NTASKS");
+    worker.local_index = number_in(task, "SLURM_LOCALID");
     workers->host_file = task_get(task, ENV_WORKER_FILE);
+    workers->own_threads = (uint32_t)number_in(task, ENV_OWN_THREADS);
     if (!workers->native) {
         task_set(task, "PBS_VNODENUM", "%" PRIu64,
                  job_workers_first_slot(workers, task->node) + worker.local_index % ranks);
         task_set(task, "PBS_TASKNUM", "%" PRIu64, DSH_FIRST_TASK + worker.index);
     }
-    return give_variables(task, workers, &worker);
+    return give_variables(task, workers, worker);
 }
 
 int workers_prepare(struct task *task)
 {
     struct job_workers workers = {.layout = &task->layout,
                                   .node = task->node,
-                                  .native = task->record.native,
                                   .cpus = (uint32_t)number_in(task, "SLURM_CPUS_ON_NODE")};
+    int result;
 
-    if (profile_parse(&task->pool, task->record.workers, &workers.profile, task->err) < 0)
+    if (job_workers_read_record(&task->pool, &workers, &task->record, task->err) < 0)
         return -1;
-    workers_prepare_mpi(task);
-    if ((task->is_first ? prepare_script(task, &workers) : prepare_step(task, &workers)) < 0)
-        return -1;
-    return task->failed ? -1 : 0;
+    workers_prepare_mpi(task, &workers);
+    if (task->is_first)
+        result = prepare_script(task, &workers);
+    else
+        result = prepare_step(task, &workers);
+    return task->failed ? -1 : result;
 }

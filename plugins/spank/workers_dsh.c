@@ -12,12 +12,16 @@ enum { NAMES_MAX_TEXT = 100000 };
 
 static void note_stream(struct task *task, const char *name, int fd)
 {
-    const char *link = pool_printf(&task->pool, "/proc/self/fd/%d", fd);
-    char path[PATH_MAX];
-    ssize_t length = link && !isatty(fd) ? readlink(link, path, sizeof path) : -1;
+    char path[32], target[PATH_MAX];
+    ssize_t length;
 
-    if (length > 0 && (size_t)length < sizeof path && path[0] == '/')
-        task_set(task, name, "%.*s", (int)length, path);
+    if (isatty(fd))
+        return;
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    length = readlink(path, target, sizeof target);
+    /* A pipe's name starts otherwise. */
+    if (length > 0 && (size_t)length < sizeof target && target[0] == '/')
+        task_set(task, name, "%.*s", (int)length, target);
 }
 
 static int note_names(struct task *task)
@@ -31,7 +35,8 @@ static int note_names(struct task *task)
         if (!dsh_always_passes(entries[i]))
             builder_printf(&list, "=%.*s", (int)strcspn(entries[i], "="), entries[i]);
     }
-    if (!(names = builder_finish(&list, &task->pool)))
+    names = builder_finish(&list, &task->pool);
+    if (!names)
         return errmsg_nomem(task->err);
     if (strlen(names) <= NAMES_MAX_TEXT)
         task_set(task, ENV_NAMES, "%s=", names);
@@ -44,7 +49,8 @@ int workers_prepare_dsh(struct task *task)
     const char *path;
 
     builder_printf(&counter, "%d\n", DSH_FIRST_TASK);
-    if (!(path = jobfiles_write(JOBFILE_TASKS, &counter, task->err)))
+    path = jobfiles_write(JOBFILE_TASKS, &counter, task->err);
+    if (!path)
         return -1;
     task_set(task, ENV_TASK_FILE, "%s", path);
     note_stream(task, ENV_STDOUT, STDOUT_FILENO);

@@ -100,3 +100,81 @@ END
     run_job alice qsub -l nodes=2:mem job.sh
     assert_lines '0/2@f1 1/2@f2'
 }
+
+@test "an Open MPI program runs alone under pbsdsh, nodespec-rsh and qsub -I" {
+    worker_script <<'END'
+show pbsdsh -o -u ./hello.openmpi
+show nodespec-rsh f1 ./hello.openmpi
+END
+    run_job alice qsub -l nodes=m1+f1:ppn=2 job.sh
+    assert_lines '0/1@f1 0/1@m1' 0/1@f1
+    job_script <<< '$HOME/hello.openmpi'
+    alice script -qc 'qsub -I -x -l nodes=c1 job.sh' /dev/null
+    assert_equal "$(< job.out)" 0/1@c1
+}
+
+@test "a host that a host file names once has the job's slots" {
+    worker_script <<'END'
+cd; uniq $PBS_NODEFILE > hosts
+show mpirun.openmpi -np 4 -hostfile hosts hostname
+show mpirun.openmpi -np 5 -hostfile hosts hostname
+END
+    run_job alice qsub -l nodes=2:mem:ppn=2 job.sh
+    assert_lines 'f1 f1 f2 f2'
+    assert_match "$(< errors)" 'not enough slots'
+}
+
+@test "remote ranks have mpirun's variables, whatever the account's shell does at its start" {
+    local shell home=$SANDBOX/home/alice
+    worker_script <<'END'
+export MINE=launcher
+show mpirun.openmpi printenv MINE
+show mpirun.openmpi --prefix /usr printenv MINE
+show mpirun.mpich -genvnone printenv MINE
+END
+    echo 'setenv MINE cshrc' > "$home/.cshrc"
+    echo 'export MINE=profile' > "$home/.profile"
+    for shell in /bin/tcsh /bin/sh; do
+        set_login_shell $shell
+        run_job alice qsub -S /bin/bash -l nodes=m1+f1 job.sh
+        set_login_shell /bin/bash
+        assert_lines 'launcher launcher' 'launcher launcher' 'launcher launcher'
+        assert_equal "$(< errors)" ''
+    done
+    rm "$home/.cshrc" "$home/.profile"
+}
+
+@test "a daemon that Open MPI detaches stays in its step" {
+    worker_script <<END
+mpirun.openmpi --mca plm_rsh_no_tree_spawn 1 ~/hello.openmpi 2>&1 | sort | xargs
+mpirun.openmpi --mca plm_rsh_no_tree_spawn 1 sh -c 'touch $PWD/\$(hostname); exec sleep 985'
+END
+    submit alice qsub -l nodes=m1+f1 job.sh
+    eventually test -e f1
+    assert_equal "$(< job.out)" '0/2@m1 1/2@f1'
+    assert_equal "$(root squeue --steps --noheader --format '%j %N' | grep rsh)" 'rsh f1'
+    alice qdel "$job"
+    await_job "$job"
+    run ! root pgrep -f '^sleep 985'
+}
+
+@test "the agents take pbsdsh's arguments, as Intel MPI's pbsdsh bootstrap gives them" {
+    worker_script <<'END'
+for agent in $I_MPI_HYDRA_BOOTSTRAP_EXEC nodespec-rsh; do $agent -n 2 -- sh -c 'echo $(hostname) "$0"' 'a  b'; done
+nodespec-rsh -n 3 -- true
+END
+    run_job alice qsub -l nodes=m1:ppn=2+f1 job.sh
+    assert_lines 'f1 a  b' 'f1 a  b' \
+        "nodespec-rsh: -n: the job has no such slot; count \$PBS_NODEFILE's lines from 0"
+}
+
+@test "mpirun fails, and does not wait for ever, if a node's step cannot be made" {
+    worker_script <<'END'
+for mpirun in mpirun.openmpi mpirun.mpich; do
+    NODESPEC_JOB=999999 timeout 100 $mpirun true > /dev/null 2> errors
+    echo $(($? % 124 != 0)) $(grep -c 'its Slurm step failed' errors)
+done
+END
+    run_job alice qsub -l nodes=m1+f1 job.sh
+    assert_lines '1 1' '1 1'
+}

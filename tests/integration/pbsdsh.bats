@@ -109,3 +109,39 @@ END
     eventually prints 0 root sh -c 'pgrep -cf "^sleep 986" || true'
     await_state RUNNING
 }
+
+@test "no output of a task can pass for a status, and all of it arrives unchanged" {
+    head -c 200000 /dev/urandom > data
+    worker_script <<'END'
+cd $PBS_O_WORKDIR
+pbsdsh -o -n 2 sh -c 'printf "\036x2 9 \n\036pbsdsh 2 9\n" | tee /dev/stderr' > out 2> err; echo $?
+cmp out err && tr '\036' @ < err | xargs
+pbsdsh -o -n 2 sh -c "cat $PWD/data; cat $PWD/data >&2" > out 2> err; cmp data out && cmp data err && echo same
+pbsdsh -o perl -e 'print $ENV{PBS_VNODENUM} x 9000, "\n" for 1 .. 20' | sort | uniq -c | awk '{ print $1, length($2) }' | uniq
+pbsdsh -o -n 2 echo lost > /dev/full; echo $?
+END
+    run_job alice qsub -l $spec job.sh
+    assert_lines 0 '@x2 9 @pbsdsh 2 9' same '20 9000' \
+        "pbsdsh: cannot write the tasks' output: No space left on device" 1
+}
+
+@test "tasks whose helper is killed are named as lost" {
+    worker_script <<'END'
+pbsdsh -o -u sh -c '[ $(hostname) != c3 ] || kill -9 $PPID' 2>&1 | grep -x 'pbsdsh.*task 1 was lost.*'
+echo ${PIPESTATUS[0]}
+END
+    run_job alice qsub -l $spec job.sh
+    assert_lines "pbsdsh(): task 1 was lost; see the job's error output" 1
+}
+
+@test "parts that share a node reach all of the job's GPUs there" {
+    worker_script <<'END'
+for launcher in 'pbsdsh -o -u' 'mpirun.openmpi -npernode 1' "mpirun.mpich -ppn 1 -np $PBS_NUM_NODES"; do
+    show $launcher printenv CUDA_VISIBLE_DEVICES
+done
+END
+    run_job alice qsub -l select=2:ncpus=1:ngpus=1 job.sh
+    assert_lines 0,1 0,1 0,1
+    run_job alice qsub -l select=3:ncpus=1:ngpus=1 job.sh
+    assert_lines '0 0,1' '0 0,1' '0 0,1'
+}

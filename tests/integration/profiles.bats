@@ -70,3 +70,40 @@ END
     assert_refused 'matlb.*matlab' alice qsub -l workers=matlb job.sh
     assert_refused 'matlb.*matlab' alice sbatch --workers=matlb job.sh
 }
+
+@test "R's processes times their threads fit the slots" {
+    cat > count.R <<'END'
+library(parallel)
+work <- function(i) { crossprod(matrix(1, 400, 400)); length(dir("/proc/self/task")) }
+cat(unlist(mclapply(seq_len(getOption("mc.cores")), work)))
+END
+    worker_script <<< "Rscript $PWD/count.R"
+    run_job alice qsub -l nodes=1:ppn=4,workers=r job.sh
+    assert_lines '1 1 1 1'
+    worker_script <<< 'echo $MC_CORES $OMP_NUM_THREADS'
+    for options in '-l ompthreads=2' '-v OMP_NUM_THREADS=2'; do
+        # shellcheck disable=SC2086
+        run_job alice qsub $options -l nodes=1:ppn=4,workers=r job.sh
+        assert_lines '2 2'
+    done
+    worker_script <<< 'export OMP_NUM_THREADS=4; echo $MC_CORES'
+    run_job alice qsub -l nodes=1:ppn=4,workers=r job.sh
+    assert_lines 1
+}
+
+@test "R's parallelly sees every node of the job" {
+    worker_script <<'END'
+Rscript -e 'library(parallel); library(parallelly); cat(availableWorkers(), availableCores())'
+END
+    run_job alice qsub -l nodes=2:mem:ppn=2,workers=r job.sh
+    assert_lines 'f1 f1 f2 f2 2'
+}
+
+@test "Octave computes with its share of threads" {
+    (($(nproc) > 1)) || skip "OpenBLAS starts no second thread on one processor"
+    # Less ".", ".." and a thread that Octave always has, and that computes nothing.
+    echo 'ones(400) * ones(400); disp(numel(readdir("/proc/self/task")) - 3)' > count.m
+    worker_script <<< "for tasks in -u ''; do show pbsdsh -o \$tasks octave-cli -q $PWD/count.m; done"
+    run_job alice qsub -l nodes=1:ppn=2,workers=octave job.sh
+    assert_lines 2 '1 1'
+}

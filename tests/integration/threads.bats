@@ -81,3 +81,47 @@ END
         until [ -s job.out ]; do sleep 0.1; done"
     assert_lines c2:2
 }
+
+@test "a count that the script states holds, even if it equals ours" {
+    worker_script <<'END'
+echo "${OMP_NUM_THREADS:-unset}"
+show mpirun.openmpi --bind-to none -np 2 -H m1,c1 -x OMP_NUM_THREADS=1 ~/openmp
+export OMP_NUM_THREADS=${OMP_NUM_THREADS:-1}
+for launcher in 'pbsdsh -o -u' 'mpirun.openmpi -npernode 1' 'mpirun.mpich -ppn 1 -np 2' 'nodespec-rsh c1' \
+    'srun --het-group=1 -n1'; do
+    show $launcher ~/openmp
+done
+END
+    run_job alice qsub -l nodes=m1+c1:ppn=4 job.sh
+    assert_lines unset 'c1:1 m1:1' 'c1:1 m1:1' 'c1:1 m1:1' 'c1:1 m1:1' c1:1 c1:1
+}
+
+@test "so does one in a file that the script reads, under plain sbatch too" {
+    echo 'export OMP_NUM_THREADS=4' > settings
+    worker_script '#PBS -l nodes=c1:ppn=4' <<< 'cd $PBS_O_WORKDIR; . ./settings; show srun -n2 ~/openmp'
+    for command in qsub sbatch; do
+        run_job alice $command job.sh
+        assert_lines 'c1:4 c1:4'
+    done
+}
+
+@test "MPICH's ranks have their share, and no trace of how they got it" {
+    worker_script <<'END'
+for options in '' '-ppn 1 -np 2' '-ppn 2 -np 4' '-np 1'; do show mpirun.mpich $options ~/openmp; done
+show mpirun.mpich -ppn 1 -np 2 sh -c 'echo "<$LD_AUDIT>"'
+printf '%s\n' '#!/bin/sh -e' 'echo $HOSTNAME:$OMP_NUM_THREADS:$#' > rank; chmod +x rank
+show mpirun.mpich -ppn 1 -np 2 ./rank a b
+show mpirun.mpich -launcher fork -np 2 ~/openmp
+END
+    run_job alice qsub -l nodes=m1:ppn=2+c1:ppn=4 job.sh
+    assert_lines 'c1:1 c1:1 c1:1 c1:1 m1:1 m1:1' 'c1:4 m1:2' 'c1:2 c1:2 m1:1 m1:1' m1:2 '<> <>' \
+        'c1:4:2 m1:2:2' 'm1:1 m1:1'
+}
+
+@test "a process has the CPUs of one part of a select, and pbsdsh -n those of one slot" {
+    worker_script <<< 'echo $NCPUS; show ~/openmp; show pbsdsh -o ~/openmp; show pbsdsh -o -n 1 ~/openmp'
+    run_job alice qsub -l select=2:ncpus=3:host=f1,place=pack job.sh
+    assert_lines 3 f1:3 'f1:3 f1:3' f1:3
+    run_job alice qsub -l nodes=f1:ppn=2 job.sh
+    assert_lines 2 f1:2 'f1:1 f1:1' f1:1
+}

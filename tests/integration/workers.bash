@@ -68,3 +68,8 @@ assert_lines() { # LINE...
         return 1
     }
 }
+
+# In the sandbox's own passwd file, which is mounted and so must be written in place.
+set_login_shell() { # PATH
+    root sh -c 'text=$(sed "/^alice:/s,[^:]*\$,$0," /etc/passwd); echo "$text" > /etc/passwd' "$1"
+}
