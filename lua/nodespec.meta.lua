@@ -33,6 +33,7 @@
 ---@class nodespec.Server: nodespec.Shared
 ---@field name? string In job ids. By default Slurm's ClusterName.
 ---@field default_queue? string By default the queue of Slurm's default partition.
+---@field dialect? "torque"|"pbspro" Of qstat, qselect and pbsnodes.
 ---@field scheduling? boolean False keeps the jobs of all queues waiting.
 ---@field count_native_jobs? boolean Native Slurm jobs take the licence `job` too.
 

@@ -100,6 +100,10 @@ Only the server takes these:
 *default_queue*
 	By default the queue of Slurm's default partition.
 
+*dialect*
+	*"torque"*, the default, or *"pbspro"*: whose options and formats *qstat*(1),
+	*qselect*(1) and *pbsnodes*(1) have. *NODESPEC_DIALECT* overrides it.
+
 *scheduling*
 	If false, no queue starts its jobs. Native Slurm jobs still start.
 

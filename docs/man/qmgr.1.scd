@@ -93,7 +93,7 @@ Of a queue:
 
 Of the server:
 
-- *scheduling*
+- *scheduling*, *dialect*
 - *server_name* (name), *default_queue*
 
 # EXIT STATUS

@@ -34,6 +34,7 @@ struct queue {
     const char *default_queue; /* the server's */
     bool counts_native_jobs;   /* the server's: Slurm's own jobs take the licence "job" too */
     bool paused;               /* the server's: scheduling is False, so no queue starts jobs */
+    bool speaks_pbspro;        /* the server's: qstat and its kin answer in that dialect */
 };
 
 /* A queue that takes every job, as a partition does until the policy says more of it. */

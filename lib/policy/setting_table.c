@@ -99,6 +99,8 @@ static const struct queue_setting settings[] = {
     {"output", "output", SCOPE_BOTH, SETTING_NAME, AT(output), .check = check_output},
     {"enabled", "enabled", SCOPE_QUEUE, SETTING_FLAG, AT(enabled)},
     {"started", "started", SCOPE_QUEUE, SETTING_FLAG, AT(started)},
+    {"dialect", "dialect", SCOPE_SERVER, SETTING_CHOICE, AT(speaks_pbspro),
+     .words = {"torque", "pbspro"}},
     {"scheduling", "scheduling", SCOPE_SERVER, SETTING_FLAG, AT(paused), .negated = true,
      .stored_unchecked = true},
     {"count_native_jobs", "count_native_jobs", SCOPE_SERVER, SETTING_FLAG, AT(counts_native_jobs)},
