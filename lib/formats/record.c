@@ -1,5 +1,6 @@
 #include "lib/formats/record.h"
 
+#include "lib/formats/private_values.h"
 #include "lib/util/text.h"
 
 #include <stdlib.h>
@@ -62,8 +63,11 @@ static char *encode(const struct record *record, struct pool *pool)
 {
     struct json_work work = {.pool = pool};
     json_object *root = json_object_new_object();
+    struct resources resources = record->resources;
+    struct attributes attributes = record->attributes;
     struct errmsg ignored;
 
+    private_values_clear(&resources, &attributes);
     json_put_number(&work, root, "v", RECORD_VERSION);
     json_put_string(&work, root, "server", record->server);
     json_put_string(&work, root, "queue", record->queue);
@@ -76,15 +80,16 @@ static char *encode(const struct record *record, struct pool *pool)
     json_put_number(&work, root, "user_hold", record->user_hold);
     json_put_number(&work, root, "owns_queue", record->owns_queue);
     json_put_number(&work, root, "unsettled", record->unsettled);
-    resources_to_json(&record->resources, &work,
+    resources_to_json(&resources, &work,
                       json_put(&work, root, "resources", json_object_new_object()));
-    attributes_to_json(&record->attributes, &work, root);
+    attributes_to_json(&attributes, &work, root);
     put_extents(record, &work, root);
     put_order(record, &work, root);
     json_put_number(&work, root, "shares_cores", record->shares_cores);
     json_put_number(&work, root, "part_cpus", record->part_cpus);
     if (record->workers)
         json_put(&work, root, "workers", json_parse(record->workers, RECORD_MAX_TEXT, &ignored));
+    json_put_number(&work, root, "spools_output", record->spools_output);
     json_put_number(&work, root, "replanned", record->replanned);
     json_put_number(&work, root, "takes_account", record->takes_account);
     json_put_string(&work, root, "undo", record->undo);
@@ -114,7 +119,8 @@ char *record_for_node(const struct record *record, struct pool *pool, struct err
     lean.verdict = (struct change_verdict){0};
     resources_clear_shape(&lean.resources);
     for (int id = 0; id < ATTR_COUNT; id++)
-        if (id != ATTR_INTERACTIVE && id != ATTR_PRO_ARRAY)
+        if (id != ATTR_INTERACTIVE && id != ATTR_PRO_ARRAY && id != ATTR_KEEP_FILES &&
+            id != ATTR_UMASK)
             lean.attributes.text[id] = NULL;
     return checked(encode(&lean, pool), RECORD_MAX_TEXT, err);
 }
@@ -289,6 +295,7 @@ static int read_rest(struct pool *pool, json_object *root, struct record *record
     record->tending = get_tending(&work, root);
     record->shares_cores = json_get_number(&work, root, "shares_cores", 1);
     record->part_cpus = (uint32_t)json_get_number(&work, root, "part_cpus", SHAPE_MAX_CPUS);
+    record->spools_output = json_get_number(&work, root, "spools_output", 1);
     record->replanned = json_get_number(&work, root, "replanned", 1);
     record->takes_account = json_get_number(&work, root, "takes_account", 1);
     record->undo = json_get_string(&work, root, "undo");

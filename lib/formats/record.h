@@ -46,6 +46,7 @@ struct record {
     bool shares_cores;   /* as in the plan */
     uint32_t part_cpus;  /* of the first part of a select=; otherwise 0 */
     const char *workers; /* the worker profile, as a JSON object; NULL if there is none */
+    bool spools_output;  /* its output is delivered when it ends */
     bool replanned;      /* the record in the job's environment is out of date */
     bool takes_account;  /* it named no account, and has yet to reach the queue that gives one */
     const char *undo;    /* as job_settings_encode() writes it */

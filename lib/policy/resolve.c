@@ -40,6 +40,7 @@ int resolve_policy(struct policy *policy, struct pool *pool, const struct invent
         .resources = result->request.resources,
         .attributes = result->request.attributes,
         .workers = decision->workers,
+        .spools_output = decision->spools_output,
     };
     /* The queue that takes the job in the end gives it its defaults. */
     if (decision->unrouted) {

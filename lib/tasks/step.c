@@ -132,7 +132,7 @@ static void add_arguments(struct command_line *line, const struct step_request *
         add(line, argv, fixed_options[i]);
     if (cluster_binds_tasks())
         add(line, argv, "--cpu-bind=none"); /* to all of the job's CPUs on the node */
-    add(line, argv, HELPER);
+    add(line, argv, request->program ? request->program : HELPER);
 }
 
 static _Noreturn void become_srun(const struct command_line *line, int input, int output,

@@ -12,8 +12,9 @@
 
 struct step_request {
     const struct layout *layout;
-    const char *name;   /* as squeue --steps shows it */
-    struct words hosts; /* all in one component */
+    const char *name;    /* as squeue --steps shows it */
+    const char *program; /* in place of task-node; NULL for that */
+    struct words hosts;  /* all in one component */
     uint32_t component;
     uint32_t gpus; /* on each node, where the step must name them; otherwise 0 */
 };

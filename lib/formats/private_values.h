@@ -1,0 +1,18 @@
+/* private_values.h: the values in a request that are paths. Other users can read a job's record,
+ * so these reach the node in variables of their own. */
+#ifndef NODESPEC_PRIVATE_VALUES_H
+#define NODESPEC_PRIVATE_VALUES_H
+
+#include "lib/formats/environment.h"
+#include "lib/request/request.h"
+
+#define ENV_PROLOGUE ENV_PREFIX "PROLOGUE"
+#define ENV_EPILOGUE ENV_PREFIX "EPILOGUE"
+#define ENV_STAGEIN ENV_PREFIX "STAGEIN"
+#define ENV_STAGEOUT ENV_PREFIX "STAGEOUT"
+
+/* Adds NAME=value for each that the request has. Returns -1 if memory runs out. */
+int private_values_list(const struct request *request, struct pool *pool, struct words *variables);
+void private_values_clear(struct resources *resources, struct attributes *attributes);
+
+#endif
