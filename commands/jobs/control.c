@@ -29,32 +29,50 @@ static const char *words_for_unknown(const struct job_action *action)
     return action->plan == job_action_delete().plan ? "nonexistent job id" : "Unknown Job Id";
 }
 
-static int apply_to_operand(const struct job_action *action, struct finder *finder,
-                            const char *text, struct errmsg *err)
+/* An operand whose change has been sent. */
+struct begun {
+    const char *text;
+    struct jobid id;
+    struct job_ticket ticket;
+};
+
+static int begin(const struct job_action *action, struct finder *finder, struct begun *job,
+                 struct errmsg *err)
 {
     struct slurm_job found;
-    struct jobid id;
 
-    if (jobid_parse(text, &id, err) < 0)
+    if (jobid_parse(job->text, &job->id, err) < 0)
         return -1;
-    if (!finder_find(finder, id, &found))
-        return errmsg_set(err, STATUS_UNKNOWN_JOB, "%s: %.200s", words_for_unknown(action), text);
-    if (job_action_apply(action, &status_reader, &found, err) < 0)
-        return errmsg_prefix(err, "%.200s", text);
+    if (!finder_find(finder, job->id, &found))
+        return errmsg_set(err, STATUS_UNKNOWN_JOB, "%s: %.200s", words_for_unknown(action),
+                          job->text);
+    if (job_action_begin(action, &status_reader, &found, &job->ticket, err) < 0)
+        return errmsg_prefix(err, "%.200s", job->text);
     return 0;
 }
 
 int control_jobs(const struct job_action *action, char *const *ids, size_t count)
 {
+    struct begun *jobs = command_need(pool_array(&command_pool, count + 1, sizeof *jobs));
     struct finder finder = {.expected = count};
+    size_t begun = 0;
     struct errmsg err;
     int status = 0;
 
     for (size_t i = 0; i < count; i++) {
-        if (apply_to_operand(action, &finder, ids[i], &err) < 0)
+        jobs[begun].text = ids[i];
+        if (begin(action, &finder, &jobs[begun], &err) == 0)
+            begun++;
+        else
             status = command_report(&err);
     }
     job_table_release(&finder.table);
+    for (size_t i = 0; i < begun; i++) {
+        if (job_action_finish(action, &status_reader, jobs[i].id, jobs[i].ticket, &err) == 0)
+            continue;
+        errmsg_format_before(&err, "%.200s", jobs[i].text);
+        status = command_report(&err);
+    }
     return status;
 }
 

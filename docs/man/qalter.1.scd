@@ -10,14 +10,24 @@ qalter - change jobs
 
 # DESCRIPTION
 
-Changes jobs that have not ended. Values are written as for *qsub*. Nodes, memory,
-output files and all else that is not listed here cannot change: delete the job
-and submit it again.
+Changes jobs that have not ended. Values are written as for *qsub*. Output files
+and all else that is not listed here cannot change: delete the job and submit it
+again.
 
 # OPTIONS
 
 *-N* _name_
 	The name. The output files keep theirs.
+
+*-l* _name_*=*_value_,...
+	Any resource of a waiting job. The controller judges the job with its new
+	resources as it would a new one, and the job keeps its id and its place in
+	line. One of *nodes*, *procs*, *ncpus* and *select* replaces the others.
+
+	Slurm cannot change how many unlike parts a job has, so *nodes=2:ppn=4* can
+	become *nodes=8:ppn=2*, but not *nodes=1:master+8:ppn=2*. Nor can it make a
+	job keep its nodes to itself. The change and the job's comment may together
+	take 1024 bytes. A native Slurm job can change only its walltime.
 
 *-l walltime=*_time_
 	Within the limits of the queue and its partition. Only a Slurm operator can
@@ -42,8 +52,9 @@ and submit it again.
 # EXIT STATUS
 
 That of the last failure: 153 for an unknown job, 159 if it is not allowed, 168
-for a bad value or a change of shape, 169 if the job runs, 170 if it has ended,
-190 past a limit, and 208 for a bad dependency.
+for a bad value or a change that Slurm cannot make, 169 if the job runs, 170 if it has ended,
+190 past a limit, and 208 for a bad dependency. A change that fails has not been
+made, unless the message says otherwise.
 
 # SEE ALSO
 

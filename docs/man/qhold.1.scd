@@ -11,7 +11,7 @@ qhold - keep jobs from starting
 # DESCRIPTION
 
 Holds jobs until *qrls* releases them. A running job runs on, and is held if it
-is ever requeued.
+is ever requeued. A hold on a job in a stopped queue outlasts the queue's start.
 
 # OPTIONS
 

@@ -4,6 +4,14 @@
 
 enum { CHANGE_MAX_TEXT = 4096, STATUS_MAX = 255 };
 
+bool change_names_resources(const struct change *change)
+{
+    for (enum resource_id id = 0; id < RES_COUNT; id++)
+        if (change->resources.item[id].text)
+            return true;
+    return false;
+}
+
 char *change_encode(const struct change *change, struct pool *pool)
 {
     struct json_work work = {.pool = pool};
@@ -32,7 +40,7 @@ static int read_change(struct pool *pool, json_object *root, struct change *chan
     change->depend = json_get_string(&work, root, "depend");
     if (work.failed || !change->id)
         return errmsg_set(err, STATUS_FAILED, "the change is malformed; use qmove or qalter");
-    if (change->queue && !text_is_name(change->queue))
+    if (change->queue && *change->queue && !text_is_name(change->queue))
         return errmsg_set(err, STATUS_UNKNOWN_QUEUE,
                           "Unknown queue '%.80s'; qstat -Q lists the queues", change->queue);
     if (resources_from_json(&change->resources, pool, resources, err) < 0)

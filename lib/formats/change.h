@@ -9,19 +9,24 @@
 enum hold_change { HOLD_UNCHANGED, HOLD_SET, HOLD_LIFTED };
 
 struct change {
-    uint32_t id;                /* chosen by the command, which knows its verdict by it; not 0 */
-    const char *queue;          /* NULL if the job is to stay in its queue */
+    uint32_t id;       /* chosen by the command, which knows its verdict by it; not 0 */
+    const char *queue; /* NULL if the job is to stay in its queue; "" for the default one */
     struct resources resources; /* those that are to change */
     enum hold_change user_hold; /* of a job that the controller holds too */
     bool replaces_depend;       /* depend, which may be NULL, is to replace the record's */
     const char *depend;
 };
 
+/* The id of a verdict on why a routing queue cannot pass its job on. */
+#define VERDICT_ON_ROUTE UINT32_MAX
+
 struct change_verdict {
     uint32_t id; /* of the change; 0 if the job has had none */
     int status;  /* 0 if the change was made; otherwise as in struct errmsg */
     const char *text;
 };
+
+bool change_names_resources(const struct change *change);
 
 /* One JSON object, in the pool. NULL if memory runs out. */
 char *change_encode(const struct change *change, struct pool *pool);

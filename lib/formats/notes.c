@@ -35,6 +35,11 @@ struct job_notes job_notes_read(struct pool *pool, const char *comment)
     return work.failed ? (struct job_notes){0} : notes;
 }
 
+bool job_notes_ask_change(const char *comment)
+{
+    return comment && strstr(comment, "\"change\":");
+}
+
 char *job_notes_write(struct pool *pool, const char *comment, const struct job_notes *notes)
 {
     const char *own = comment ? comment : "", *mark = strstr(own, MARK "{"), *text;
@@ -64,7 +69,7 @@ char *job_notes_write(struct pool *pool, const char *comment, const struct job_n
 const char *job_notes_queue(const struct job_notes *notes, const struct record *record,
                             const char *partition)
 {
-    bool moved_by_notes = notes->queue && !(record && record->owns_queue);
+    bool moved_by_notes = notes->queue && record && !record->owns_queue;
 
     if (moved_by_notes && text_equal(notes->partition, partition))
         return notes->queue;

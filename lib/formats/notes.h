@@ -1,6 +1,7 @@
-/* notes.h: what qalter, qmove and qhold changed and Slurm has no field for. The notes follow
- * the user's own text in the job's comment. The owner can write anything there, so they decide
- * only what is shown. Later releases must read them: add keys, and change none. */
+/* notes.h: what qalter and qhold changed and Slurm has no field for, and what a command asks of the
+ * controller. The notes follow the user's own text in the job's comment. The owner can write
+ * anything there, so no queue or limit rests on them. Later releases must read them: add keys, and
+ * change none. */
 #ifndef NODESPEC_NOTES_H
 #define NODESPEC_NOTES_H
 
@@ -11,7 +12,7 @@
 enum { COMMENT_MAX = 1024 }; /* bytes; Slurm's limit */
 
 struct job_notes {
-    const char *queue, *partition; /* the queue holds while the job is in that partition */
+    const char *queue, *partition; /* of a move by release 0.1, until the pass has recorded it */
     uint64_t walltime;             /* seconds; holds while it rounds up to Slurm's limit */
     const char *account;           /* where Slurm, having no database, ignores a change */
     const char *priority;          /* as given to -p, which Slurm holds only as a nice value */
@@ -21,10 +22,13 @@ struct job_notes {
 
 /* A comment that is NULL, or has no notes that can be read, gives {0}. */
 struct job_notes job_notes_read(struct pool *pool, const char *comment);
+/* Whether a comment, which may be NULL, looks as if it had a change. Quick, and may err towards
+ * yes. */
+bool job_notes_ask_change(const char *comment);
 /* The comment with these notes in place of its old ones. NULL if memory runs out. */
 char *job_notes_write(struct pool *pool, const char *comment, const struct job_notes *notes);
 
-/* These two say what holds now, given what Slurm has. record is NULL for a native job. */
+/* These two say what holds now, given what Slurm has. record is NULL for a job that has none. */
 const char *job_notes_queue(const struct job_notes *notes, const struct record *record,
                             const char *partition);
 /* Seconds; 0 if there is no limit. */

@@ -6,6 +6,7 @@ lib_libjobs_la_SOURCES = \
 	lib/jobs/history.c lib/jobs/history.h \
 	lib/jobs/job.c lib/jobs/job.h \
 	lib/jobs/job_action.c lib/jobs/job_action.h \
+	lib/jobs/job_alter.c lib/jobs/job_alter.h \
 	lib/jobs/job_change.c lib/jobs/job_change.h \
 	lib/jobs/job_control.c lib/jobs/job_control.h \
 	lib/jobs/job_controller.c lib/jobs/job_controller.h \
@@ -20,7 +21,10 @@ lib_libjobs_la_SOURCES = \
 	lib/jobs/job_reason.c lib/jobs/job_reason.h \
 	lib/jobs/job_report.c lib/jobs/job_report.h \
 	lib/jobs/job_story.c lib/jobs/job_story.h \
+	lib/jobs/job_verdict.c lib/jobs/job_verdict.h \
 	lib/jobs/nodes.c lib/jobs/nodes.h \
 	lib/jobs/queue_report.c lib/jobs/queue_report.h \
+	lib/jobs/replan.c lib/jobs/replan.h \
+	lib/jobs/replan_settings.c lib/jobs/replan_settings.h \
 	lib/jobs/report.c lib/jobs/report.h \
 	lib/jobs/steps.c lib/jobs/steps.h

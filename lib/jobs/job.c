@@ -29,6 +29,11 @@ int job_read_comments(struct job *job, const char *admin_comment, const char *co
     job->notes = job_notes_read(job->pool, comment);
     /* A record that cannot be read must not hide its job, which then shows as a native one. */
     job->head = text ? job_reader_head(job->reader, job->pool, text) : NULL;
+    job->native_head = NULL;
+    if (job->head && job->head->native) {
+        job->native_head = job->head;
+        job->head = NULL;
+    }
     if (!job->head)
         return 0;
     job->stored = pool_array(job->pool, 1, sizeof *job->stored);
@@ -40,7 +45,7 @@ int job_read_comments(struct job *job, const char *admin_comment, const char *co
 
 static const char *queue_of(const struct job *job)
 {
-    return job_notes_queue(&job->notes, job->head, job->partition);
+    return job_notes_queue(&job->notes, job->head ? job->head : job->native_head, job->partition);
 }
 
 int job_fill_names(struct job *job)
@@ -85,7 +90,10 @@ bool job_is_waiting(const struct job *job)
 
 bool job_in_stopped_queue(const struct job *job)
 {
-    return job->head && job->head->queue_stopped && text_equal(queue_of(job), job->head->queue);
+    if (!job->head || !job->head->queue_stopped)
+        return false;
+    /* Release 0.1 left the mark on a job that it moved. */
+    return job->head->owns_queue || text_equal(queue_of(job), job->head->queue);
 }
 
 static int script_status(int wait_status)

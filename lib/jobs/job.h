@@ -14,7 +14,8 @@ enum hold {
     HOLD_SYSTEM = 2,
     HOLD_DEPENDENCY = 4,
     HOLD_SLOT_LIMIT = 8,
-    HOLD_QUEUE = 16, /* a user hold that stands for a queue which is not started */
+    HOLD_QUEUE =
+        16, /* a user hold that stands for a queue which is not started, or has yet to route it */
 };
 
 /* Why a job ended. */
@@ -79,7 +80,8 @@ struct job {
     bool interactive, rerunnable;
     uint32_t limit_minutes; /* Slurm's time limit; job_walltime() is exact */
 
-    const struct record *head; /* as record_parse_head() fills it; NULL for a native job */
+    const struct record *head;        /* as record_parse_head() fills it; NULL for a native job */
+    const struct record *native_head; /* of a native job that has been moved, or has a profile */
     struct stored_record *stored;
     struct job_notes notes;
 

@@ -1,5 +1,7 @@
 #include "lib/jobs/job_action.h"
 
+#include "lib/jobs/job_verdict.h"
+
 /* Without -t, the elements that Slurm keeps in one record take one request and not one each. */
 static bool next_member(const struct array *indexes, const struct slurm_job *source,
                         struct job_walk *walk, struct slurm_job *member)
@@ -53,15 +55,57 @@ int job_action_plan(const struct job_action *action, struct job_reader *reader,
     return any_planned ? 0 : -1;
 }
 
-int job_action_apply(const struct job_action *action, struct job_reader *reader,
-                     const struct slurm_job *source, struct errmsg *err)
+int job_action_begin(const struct job_action *action, struct job_reader *reader,
+                     const struct slurm_job *source, struct job_ticket *ticket, struct errmsg *err)
 {
     struct job_change change = {0};
     struct pool pool = {0};
     int result = job_action_plan(action, reader, source, &pool, &change, err);
 
+    *ticket = change.ticket;
     if (result == 0)
         result = job_change_send(&change, err);
     pool_release(&pool);
     return result;
+}
+
+/* The step before has changed the job, so it is loaded again. */
+static int begin_afresh(const struct job_action *action, struct job_reader *reader, struct jobid id,
+                        struct job_ticket *ticket, struct errmsg *err)
+{
+    struct job_table table = {0};
+    struct slurm_job source;
+    int result =
+        job_table_load(&table, (struct job_scope){.kind = SCOPE_JOB, .number = id.number}, err);
+
+    if (result == 0 && !job_table_find(&table, id, &source))
+        result = errmsg_set(err, STATUS_UNKNOWN_JOB, "Unknown Job Id");
+    if (result == 0)
+        result = job_action_begin(action, reader, &source, ticket, err);
+    job_table_release(&table);
+    return result;
+}
+
+int job_action_finish(const struct job_action *action, struct job_reader *reader, struct jobid id,
+                      struct job_ticket ticket, struct errmsg *err)
+{
+    bool was_judged = ticket.count > 0;
+
+    if (was_judged && job_await_verdict(reader, id.number, ticket, err) < 0)
+        return -1;
+    for (const struct job_action *next = action->then; next; next = next->then) {
+        if (begin_afresh(next, reader, id, &ticket, err) < 0)
+            return was_judged ? errmsg_prefix(err, "only part of the change was made") : -1;
+    }
+    return 0;
+}
+
+int job_action_apply(const struct job_action *action, struct job_reader *reader,
+                     const struct slurm_job *source, struct errmsg *err)
+{
+    struct job_ticket ticket;
+
+    if (job_action_begin(action, reader, source, &ticket, err) < 0)
+        return -1;
+    return job_action_finish(action, reader, source->id, ticket, err);
 }

@@ -5,6 +5,9 @@
 
 #include "lib/jobs/job_controller.h"
 
+/* Clients match these words. */
+#define BAD_STATE "Request invalid for state of job: "
+
 enum request_kind {
     REQUEST_UPDATE,
     REQUEST_KILL,
@@ -23,11 +26,18 @@ struct job_request {
     int signal;
 };
 
+/* What a change leaves for the controller to judge: see job_verdict.h. */
+struct job_ticket {
+    uint32_t id;
+    size_t count; /* of jobs and batches; 0 if there is nothing to wait for */
+};
+
 /* Starts as {0}. It lives in the pools of its jobs, and borrows the strings of its updates. */
 struct job_change {
     struct job_request *first, *last;
     struct job_request *operator_check; /* NULL if the job's owner may do all of it */
     const char *operator_deed;
+    struct job_ticket ticket;
 };
 
 /* An update that changes no field. */

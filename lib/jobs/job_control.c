@@ -27,12 +27,6 @@ static int require_running(const struct job *job, struct errmsg *err)
     return 0;
 }
 
-void job_set_walltime(job_desc_msg_t *update, struct job_notes *notes, uint64_t seconds)
-{
-    update->time_limit = (uint32_t)howmany(seconds, 60);
-    notes->walltime = seconds;
-}
-
 static int plan_delete(const struct job *job, const void *unused, struct job_change *change,
                        struct errmsg *err)
 {

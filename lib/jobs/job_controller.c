@@ -19,16 +19,28 @@ static const char *unless_empty(const char *text)
     return text && *text ? text : NULL;
 }
 
+static unsigned controllers_holds(const struct job *job)
+{
+    unsigned holds = job_in_stopped_queue(job) ? HOLD_QUEUE : 0;
+
+    if (job->head && job->head->awaits_jobs)
+        holds |= HOLD_DEPENDENCY;
+    return holds;
+}
+
 /* Slurm keeps a single hold, as a priority of 0, and only the reason tells whose it is. */
 static unsigned holds_of(const struct job *job, const slurm_job_info_t *info)
 {
     bool pending = base_state(info) == JOB_PENDING;
+    unsigned ours = pending ? controllers_holds(job) : 0;
     unsigned holds = 0;
 
     if (info->priority == 0 && info->state_reason == WAIT_HELD_USER)
-        holds = job_in_stopped_queue(job) ? HOLD_QUEUE : HOLD_USER;
+        holds = !ours || job->head->user_hold ? HOLD_USER : 0;
     else if (info->priority == 0 && (pending || info->state_reason == WAIT_HELD))
         holds = job->notes.user_hold ? HOLD_SYSTEM | HOLD_USER : HOLD_SYSTEM;
+    if (info->priority == 0)
+        holds |= ours;
     if (pending && unless_empty(info->dependency))
         holds |= HOLD_DEPENDENCY;
     if (pending && info->state_reason == WAIT_ARRAY_TASK_LIMIT)

@@ -1,6 +1,7 @@
 #include "lib/jobs/job_holds.h"
 
 #include "lib/jobs/job_control.h"
+#include "lib/jobs/job_verdict.h"
 #include "lib/util/text.h"
 
 #include <string.h>
@@ -18,7 +19,13 @@ int job_holds_parse(const char *text, unsigned *holds, struct errmsg *err)
     return 0;
 }
 
-/* Slurm keeps one hold, so a system hold covers the user's. */
+static bool controller_holds(const struct job *job)
+{
+    return job_is_waiting(job) && job->head && (job->head->queue_stopped || job->head->awaits_jobs);
+}
+
+/* Slurm keeps one hold, so a system hold covers the user's. The controller's covers it too, and
+ * only the controller can note that where no scontrol of the owner's loses it. */
 static int set_holds(const struct job *job, unsigned wanted, unsigned changed,
                      struct job_change *change, struct errmsg *err)
 {
@@ -30,9 +37,14 @@ static int set_holds(const struct job *job, unsigned wanted, unsigned changed,
         job_change_needs_operator(change, job, "set or release a system hold", err) < 0)
         return -1;
     notes.user_hold = by_system && by_user;
-    update.priority = by_system || by_user ? 0 : INFINITE;
+    update.priority = by_system || by_user || controller_holds(job) ? 0 : INFINITE;
     update.alloc_sid = by_system ? ALLOC_SID_ADMIN_HOLD : ALLOC_SID_USER_HOLD;
-    return job_change_update(change, job, update, &notes, err);
+    if (!controller_holds(job))
+        return job_change_update(change, job, update, &notes, err);
+    if (changed & HOLD_SYSTEM && job_change_update(change, job, update, NULL, err) < 0)
+        return -1;
+    return job_change_ask(
+        change, job, (struct change){.user_hold = by_user ? HOLD_SET : HOLD_LIFTED}, notes, err);
 }
 
 static int plan_hold(const struct job *job, const void *arguments, struct job_change *change,
@@ -42,10 +54,6 @@ static int plan_hold(const struct job *job, const void *arguments, struct job_ch
 
     if (job_require_unfinished(job, err) < 0)
         return -1;
-    if (job_in_stopped_queue(job) && !job->started)
-        return errmsg_set(
-            err, STATUS_BAD_STATE,
-            BAD_STATE "starting its queue would lift the hold; delete it, and submit it with -h");
     return set_holds(job, job->holds | holds, holds, change, err);
 }
 
@@ -55,8 +63,6 @@ static int plan_release(const struct job *job, const void *arguments, struct job
     unsigned holds = *(const unsigned *)arguments;
     unsigned left = job->holds & ~holds;
 
-    if (holds & HOLD_USER)
-        left &= ~HOLD_QUEUE;
     if (job_require_unfinished(job, err) < 0)
         return -1;
     if (left != job->holds)
@@ -64,6 +70,10 @@ static int plan_release(const struct job *job, const void *arguments, struct job
     if (job->holds & HOLD_SYSTEM)
         return errmsg_set(err, STATUS_NOT_HELD,
                           "it has only a system hold; an operator can release that with qrls -h s");
+    if (job->holds & HOLD_QUEUE)
+        return errmsg_set(err, STATUS_NOT_HELD,
+                          "it has no such hold, and waits for its queue; move it with qmove, or "
+                          "ask an operator for qrun");
     if (job->holds & HOLD_DEPENDENCY)
         return errmsg_set(err, STATUS_NOT_HELD,
                           "it is held only by its dependency; drop that with qalter -W depend=");

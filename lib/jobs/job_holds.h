@@ -4,6 +4,10 @@
 
 #include "lib/jobs/job_action.h"
 
+/* What qrun gives a job. Only an operator can raise a priority, so the controller takes this one as
+ * leave to start in a stopped queue. */
+#define QRUN_PRIORITY UINT32_C(0xfffffff0)
+
 /* Reads letters such as "us" into HOLD_USER, HOLD_SYSTEM or both. */
 int job_holds_parse(const char *text, unsigned *holds, struct errmsg *err);
 

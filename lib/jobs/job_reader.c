@@ -67,6 +67,8 @@ static const char *name_of(struct pool *pool, void **known, uint32_t id,
 
 const char *job_reader_user(struct job_reader *reader, uint32_t uid)
 {
+    if (reader->skips_users)
+        return "";
     return name_of(&reader->pool, &reader->users, uid, look_up_user);
 }
 
@@ -89,7 +91,7 @@ static const struct record *parse_new(struct pool *pool, const char *text, recor
     struct record *record = pool_array(pool, 1, sizeof *record);
     struct errmsg ignored;
 
-    if (!record || parse(pool, text, record, &ignored) < 0 || record->native)
+    if (!record || parse(pool, text, record, &ignored) < 0)
         return NULL;
     return record;
 }

@@ -17,6 +17,7 @@ struct job_reader {
     /* For the comment of a waiting job. May be NULL, or give NULL. */
     const struct inventory *(*inventory)(void);
     time_t now;
+    bool skips_users; /* leaves their names empty, and so never asks a directory */
     struct pool pool;
     struct record_cache heads, records;
     void *users, *groups;
@@ -29,7 +30,7 @@ const char *job_reader_user(struct job_reader *reader, uint32_t uid);
 const char *job_reader_group(struct job_reader *reader, uint32_t gid);
 
 /* The record in text, or only its head. It lasts while both the reader and the pool do. NULL if it
- * cannot be read, or is a native job's. */
+ * cannot be read. */
 const struct record *job_reader_record(struct job_reader *reader, struct pool *pool,
                                        const char *text);
 const struct record *job_reader_head(struct job_reader *reader, struct pool *pool,

@@ -10,8 +10,4 @@
  * with no accounting has none. */
 int qos_list(struct pool *pool, struct words *all, struct words *lenient, struct errmsg *err);
 
-/* The QOS of a job that names none. On failure returns NULL and fills err. */
-const char *qos_default(struct pool *pool, const char *user, const char *account,
-                        const char *partition, struct errmsg *err);
-
 #endif

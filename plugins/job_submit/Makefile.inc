@@ -10,10 +10,14 @@ plugins_job_submit_nodespec_la_SOURCES = \
 	plugins/job_submit/turn.c plugins/job_submit/turn.h \
 	plugins/job_submit/native.c plugins/job_submit/native.h \
 	plugins/job_submit/plain_sbatch.c plugins/job_submit/plain_sbatch.h \
+	plugins/job_submit/places.c plugins/job_submit/places.h \
 	plugins/job_submit/submission.c plugins/job_submit/submission.h \
 	plugins/job_submit/background/duties.h \
 	plugins/job_submit/background/pass.c plugins/job_submit/background/pass.h \
-	plugins/job_submit/background/release.c \
+	plugins/job_submit/background/changes.c \
+	plugins/job_submit/background/holds.c plugins/job_submit/background/holds.h \
+	plugins/job_submit/background/resettle.c plugins/job_submit/background/resettle.h \
+	plugins/job_submit/background/tally.c plugins/job_submit/background/tally.h \
 	plugins/job_submit/background/round.c plugins/job_submit/background/round.h \
 	plugins/job_submit/background/site.c plugins/job_submit/background/site.h \
 	plugins/job_submit/background/snapshot.c plugins/job_submit/background/snapshot.h \

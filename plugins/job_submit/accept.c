@@ -24,6 +24,10 @@ void accept_describe(const struct resolution *resolution, job_desc_msg_t *job)
     const struct resource *item = resolution->request.resources.item;
     uint64_t seconds = item[RES_WALLTIME].amount;
 
+    /* The queue that it is routed to in the end may have another default, or none. */
+    if (resolution->decision.unrouted)
+        seconds = resolution->record.resources.item[RES_WALLTIME].amount;
+
     descriptor_set(&job->partition, resolution->record.partition);
     set_if(&job->account, resolution->account);
     set_if(&job->qos, resolution->qos);
@@ -62,11 +66,12 @@ static int complete_output(const struct record *record, struct pool *pool, char 
 
 static void hold_if_stopped(struct resolution *resolution, job_desc_msg_t *job)
 {
+    resolution->record.owns_queue = true;
+    if (!resolution->decision.stopped)
+        return;
     /* A job that its owner holds must stay held when the queue starts. */
-    if (job->priority == 0)
-        resolution->record.queue_stopped = false;
-    if (resolution->decision.stopped)
-        job->priority = 0;
+    resolution->record.user_hold = job->priority == 0;
+    job->priority = 0;
 }
 
 static void set_variables(const struct resolution *resolution, job_desc_msg_t *job)

@@ -1,4 +1,5 @@
 /* job_submit.c: Slurm's entry points. Tells our jobs from native ones, and words the replies. */
+#include "lib/formats/notes.h"
 #include "lib/formats/own_exclusions.h"
 #include "lib/options/sbatch_request.h"
 #include "lib/slurm/cluster.h"
@@ -260,7 +261,9 @@ static bool concerns_the_pass(const job_desc_msg_t *change)
  * checks the shape when the job starts. The arguments after the first differ by release. */
 int job_modify(job_desc_msg_t *change)
 {
-    if (concerns_the_pass(change))
+    if (job_notes_ask_change(change->comment) && !change->admin_comment)
+        pass_wake_for_command();
+    else if (concerns_the_pass(change))
         pass_wake();
     /* With no accounting, Slurm 24.11 next fails a change of partition with whatever errno holds.
      */

@@ -6,6 +6,7 @@
 #include "plugins/job_submit/background/site.h"
 #include "plugins/job_submit/background/snapshot.h"
 #include "plugins/job_submit/descriptor.h"
+#include "plugins/job_submit/places.h"
 #include "plugins/job_submit/review.h"
 
 #include <slurm/spank.h>
@@ -238,6 +239,7 @@ static int decide(struct submission *submission, job_desc_msg_t *job, struct pol
     enum site_answer known = find_submitter(submission, job, policy, inventory, &who, err);
     /* A shape that the client was given may have come from what the judges change. */
     bool shape_can_wait = submission->has_judges && submission->question.components;
+    int counted;
 
     if (known == SITE_FAILED || take_from_job(submission, job, err) < 0)
         return -1;
@@ -245,10 +247,15 @@ static int decide(struct submission *submission, job_desc_msg_t *job, struct pol
         submission->answer.verdict = VERDICT_AGAIN;
         return 0;
     }
+    counted = places_read(policy, job->user_id, &submission->pool, &who, &submission->answer, err);
+    if (counted <= 0)
+        return counted;
     if (resolve_policy(policy, &submission->pool, inventory, &who, &submission->question.request,
                        resolution, err) < 0) {
         if (resolution->decision.hook_failed)
             slurm_error("job_submit/nodespec: %s", err->text);
+        if (places_await_count(&submission->question, err, &submission->answer))
+            return 0;
         return refuse_or_await(submission, snapshot, err);
     }
     if (complete_rules(submission, job, err) < 0)
@@ -259,7 +266,20 @@ static int decide(struct submission *submission, job_desc_msg_t *job, struct pol
         return ask_for_shape(submission, err);
     if (!shape_can_wait && !client_has_shape(submission, job))
         return ask_for_shape(submission, err);
+    if (places_take(policy, job->user_id, resolution, err) < 0)
+        return -1;
     return accept_leader(submission, job, err);
+}
+
+static int decide_alone(struct submission *submission, job_desc_msg_t *job, struct policy *policy,
+                        const struct snapshot *snapshot, struct errmsg *err)
+{
+    int result;
+
+    places_begin(policy);
+    result = decide(submission, job, policy, snapshot, err);
+    places_end(policy);
+    return result;
 }
 
 static int copy_pathmap(struct submission *submission, const struct pathmap *map,
@@ -292,7 +312,7 @@ void submission_begin(struct submission *submission, job_desc_msg_t *job)
     else if (submission->question.wants_paths)
         result = copy_pathmap(submission, policy_pathmap(policy), err);
     else if (snapshot)
-        result = decide(submission, job, policy, snapshot, err);
+        result = decide_alone(submission, job, policy, snapshot, err);
     else
         await_inventory(submission, NULL);
     if (result < 0)

@@ -92,7 +92,7 @@ holds() { echo "$(field job_state) $(field Hold_Types)"; }
 @test "qalter refuses what it cannot do, and then changes nothing" {
     write_policy <<< 'queue "batch" { max = { walltime = "1:00:00" } }'
     sleeper -h -N same -l nodes=2
-    assert_exits 168 resubmit alice qalter -N other -l nodes=3 "$job"
+    assert_exits 168 resubmit alice qalter -N other -l nodes=1+1:mem:ppn=2 "$job"
     assert_exits 190 walltime alice qalter -N other -l walltime=2:00:00 "$job"
     assert_exits 168 walltime alice qalter -l walltime=abc "$job"
     assert_exits 208 'not an array' alice qalter -W "depend=afternotokarray:$job" "$job"

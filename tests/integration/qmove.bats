@@ -8,9 +8,11 @@ setup_file() {
 queue "short" { max = { walltime = "1:00:00" } }
 queue "long" { defaults = { nodes = "4" } }
 queue "stopped" { started = false }
+queue "inner" { route_only = true }
 queue "route" { route = { "short", "long" } }
 LUA
-    sandbox_up --policy "$BATS_FILE_TMPDIR/policy.lua" --conf 'PartitionName=small Nodes=c[1-2],m1'
+    sandbox_up --policy "$BATS_FILE_TMPDIR/policy.lua" --conf 'PartitionName=small Nodes=c[1-2],m1' \
+        --conf 'PartitionName=shut Nodes=ALL State=INACTIVE'
 }
 
 @test "a job moves between queues that share a partition, and keeps its comment" {
@@ -19,7 +21,7 @@ LUA
     alice qmove short "$job"
     assert_field queue short
     assert_equal "$(alice qselect -q short -s H)" "$job"
-    assert_match "$(root squeue -h -j "$job_number" -o %k)" '^mine '
+    assert_equal "$(root squeue -h -j "$job_number" -o %k)" mine
     assert_exits 190 walltime alice qalter -l walltime=2:00:00 "$job"
     alice qmove long@head "$job"
     assert_field queue long
@@ -54,11 +56,14 @@ LUA
 
 @test "a job in a queue that is not started is queued, and runs once it is moved out" {
     sleeper -h
-    assert_exits 175 'not started' alice qmove stopped "$job"
+    alice qmove stopped "$job"
+    alice qrls "$job"
+    assert_field job_state Q
+    assert_field comment 'Not Running: Queue not started'
     sleeper -q stopped
     assert_field job_state Q
     assert_field comment 'Not Running: Queue not started'
-    assert_exits 170 'lift the hold' alice qhold "$job"
+    assert_exits 70 'waits for its queue' alice qrls "$job"
     alice qmove long "$job"
     await_letter R
 }
@@ -90,5 +95,79 @@ LUA
         alice qrls "$job"
         await_job
         assert_match "$(< job.out)" '^after(-4)? 630 short batch$'
+    done
+}
+
+@test "the owner's comment neither undoes a move nor makes one" {
+    sleeper -h -l walltime=20:00
+    alice qmove short "$job"
+    alice scontrol update "job=$job_number" comment=hello
+    assert_field queue short
+    assert_exits 190 walltime alice qalter -l walltime=2:00:00 "$job"
+    alice scontrol update "job=$job_number" 'comment=nodespec={"queue":"inner","partition":"batch"}'
+    assert_field queue short
+    alice scontrol update "job=$job_number" 'comment=mine nodespec={"change":{"id":5,"queue":"inner"}}'
+    eventually prints mine root squeue -h -j "$job_number" -o %k
+    assert_field queue short
+}
+
+@test "a moved job keeps the nodes that its owner excluded" {
+    job_script '#PBS -l nodes=1:compute' <<< hostname
+    submit alice sbatch --parsable --hold --exclude='c[1-3]' job.sh
+    alice qmove parallel "$job"
+    alice qrls "$job"
+    await_job
+    assert_equal "$(< job.out)" c4
+}
+
+@test "a native job moves, and stays native" {
+    submit alice sbatch --parsable -H -t 5 --wrap true
+    alice qmove short "$job"
+    alice scontrol update "job=$job_number" comment=hello
+    assert_field queue short
+    assert_exits 175 'not started' alice qmove stopped "$job"
+    alice qmove small "$job"
+    assert_equal "$(root squeue -h -j "$job_number" -o %P)" small
+    alice qrls "$job"
+    await_state COMPLETED
+}
+
+@test "a move that Slurm refuses leaves every part as it was" {
+    local before
+    settings() { root squeue -h -j "$job_number" -o '%P %f %x %l'; }
+    sleeper -h -l nodes=1:ppn=2+2:compute:ppn=3
+    before=$(settings)
+    assert_refused . alice qmove shut "$job"
+    assert_equal "$(settings)" "$before"
+    assert_field queue batch
+    alice qrls "$job"
+    await_letter R
+}
+
+@test "a change that a restart cut short is taken back" {
+    local record undo='{\"components\":[{\"partition\":\"batch\",\"excluded\":\"\"}]}'
+    job_script <<< 'echo $PBS_QUEUE $SLURM_JOB_PARTITION'
+    submit alice qsub -h job.sh
+    record=$(root scontrol show job "$job_number" | sed -n 's/ *AdminComment=\(.*\)} *$/\1/p')
+    root scontrol update "job=$job_number" partition=small 'excnodelist=c[1-4],f[1-2],m1' \
+        "admincomment=${record/\"resources\":/\"unsettled\":1,\"resources\":},\"undo\":\"$undo\"}"
+    sandbox stop slurmctld
+    sandbox start slurmctld
+    eventually prints batch root squeue -h -j "$job_number" -o %P
+    alice qrls "$job"
+    await_job
+    assert_equal "$(< job.out)" 'batch batch'
+}
+
+@test "a move that races the start is made whole or not at all" {
+    local delay queue
+    job_script <<< 'echo $PBS_QUEUE $SLURM_JOB_PARTITION_HET_GROUP_{0,1}'
+    for delay in 0 0.4 0.8 1.2; do
+        submit alice qsub -l nodes=1:ppn=2+1:compute:ppn=3 job.sh
+        sleep "$delay"
+        queue='batch'
+        ! alice qmove small "$job" || queue=small
+        await_job
+        assert_equal "$(< job.out)" "$queue $queue $queue"
     done
 }

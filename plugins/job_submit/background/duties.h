@@ -5,7 +5,12 @@
 
 #include "plugins/job_submit/background/round.h"
 
-/* Releases the jobs that were held because their queue was not started. */
-void release_started_queues(struct round *round);
+/* Counts each queue's jobs, while the policy limits them: see tally.h. */
+void count_jobs(struct round *round);
+/* Judges and makes the changes that commands have asked for, and routes the jobs that wait for it.
+ */
+void judge_changes(struct round *round);
+/* Holds the waiting jobs of stopped queues, and releases those of started ones. */
+void hold_for_queues(struct round *round);
 
 #endif

@@ -1,5 +1,6 @@
 #include "plugins/job_submit/background/pass.h"
 
+#include "lib/slurm/cluster.h"
 #include "lib/slurm/controllers.h"
 #include "lib/util/text.h"
 #include "plugins/job_submit/background/duties.h"
@@ -13,7 +14,9 @@
 
 /* In the order of their turns. */
 static void (*const duties[])(struct round *) = {
-    release_started_queues,
+    count_jobs,
+    judge_changes,
+    hold_for_queues,
 };
 
 /* The pause after a round is at least this many times as long as the round took. So the pass takes
@@ -99,8 +102,11 @@ static void do_duties(struct round *round)
     /* Taken after the jobs, so that it is no older than the policy that judged any of them. */
     round->policy = site_acquire(&ignored);
     round->now = time(NULL);
+    round->reader =
+        (struct job_reader){.default_server = cluster_name, .now = round->now, .skips_users = true};
     for (size_t i = 0; i < ARRAY_SIZE(duties); i++)
         duties[i](round);
+    job_reader_release(&round->reader);
     site_release(round->policy);
 }
 
@@ -108,7 +114,7 @@ static void do_duties(struct round *round)
 static unsigned run_round(time_t in_charge_since)
 {
     struct snapshot *snapshot = snapshot_acquire();
-    struct round round = {.in_charge_since = in_charge_since};
+    struct round round = {.in_charge_since = in_charge_since, .begun = thread_clock()};
     struct errmsg err;
 
     /* The inventory's thread logs a controller that does not answer. */

@@ -2,17 +2,18 @@
 #ifndef NODESPEC_ROUND_H
 #define NODESPEC_ROUND_H
 
-#include "lib/formats/record.h"
+#include "lib/jobs/job_controller.h"
 #include "lib/policy/policy.h"
-#include "lib/slurm/job_table.h"
 
 struct round {
     struct job_table jobs; /* all of them, with their hosts */
     struct policy *policy; /* no older than the jobs; NULL if none has ever loaded */
     const struct inventory *inventory;
     time_t now;
-    time_t in_charge_since; /* when this controller's pass began */
-    struct pool pool;       /* lasts for the round */
+    uint64_t begun;           /* on thread_clock(), before the jobs were loaded */
+    struct job_reader reader; /* gives no names of users, as a directory can block */
+    time_t in_charge_since;   /* when this controller's pass began */
+    struct pool pool;         /* lasts for the round */
 
     bool *changed;      /* for each of Slurm's records: this round has sent it an update */
     unsigned next_look; /* milliseconds; 0 while no duty has asked for another round */
@@ -21,6 +22,12 @@ struct round {
 /* Asks for another round, as a duty has jobs to look after. The shortest wish counts. On a long
  * queue the pass waits longer, to keep its cost bounded. */
 void round_look_again(struct round *round, unsigned milliseconds);
+
+/* Gives each job that has not ended, and each such batch of an array. It lasts for the call. */
+void round_visit_unfinished(struct round *round,
+                            void (*visit)(struct round *round, const struct job *job,
+                                          void *context),
+                            void *context);
 
 /* Reads the record on a job's first component, or on an array's element. Returns false if there is
  * none that can be read. */
@@ -31,6 +38,10 @@ bool round_read_record(struct pool *pool, const slurm_job_info_t *info, struct r
  * that one's record in the same request. */
 int round_update(struct round *round, const slurm_job_info_t *info, job_desc_msg_t *change,
                  const struct record *record, struct errmsg *err);
+/* The same, for an update that asks no leave. Slurm stores one and then checks whether the job's
+ * partition would run it, and here that is no failure. */
+int round_store(struct round *round, const slurm_job_info_t *info, job_desc_msg_t *change,
+                const struct record *record, struct errmsg *err);
 /* Whether a duty has updated it, so that what the round has loaded of it is out of date. */
 bool round_has_changed(const struct round *round, const slurm_job_info_t *info);
 

@@ -26,7 +26,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct loaded_policy *newest;
 static struct errmsg fault; /* why the last load failed; its status is 0 if it did not */
 static char site_folder[PATH_MAX];
-static void (*on_queue_started)(void);
+static void (*on_change)(void);
 
 /* What a look at the two files shows. Any change to one changes its ctime. */
 struct look {
@@ -105,16 +105,6 @@ static void load(const struct look *look, bool retry)
     free(loaded);
 }
 
-static bool has_stopped_queue(const struct policy *policy)
-{
-    const struct queue *queue;
-
-    for (size_t i = 0; (queue = policy_queue_at(policy, i)); i++)
-        if (!queue->started)
-            return true;
-    return false;
-}
-
 static struct loaded_policy *take_unread_policy(void)
 {
     struct loaded_policy *found = NULL;
@@ -135,8 +125,7 @@ static void free_old_policies(void)
     struct loaded_policy *loaded;
 
     while ((loaded = take_unread_policy())) {
-        if (has_stopped_queue(loaded->policy))
-            on_queue_started();
+        on_change();
         policy_destroy(loaded->policy);
         free(loaded);
     }
@@ -163,7 +152,7 @@ static void *watch(void *first_look)
     return NULL;
 }
 
-void site_start(const char *folder, void (*queue_may_have_started)(void))
+void site_start(const char *folder, void (*policy_changed)(void))
 {
     static struct look first_look;
     static bool started;
@@ -171,7 +160,7 @@ void site_start(const char *folder, void (*queue_may_have_started)(void))
     if (__atomic_exchange_n(&started, true, __ATOMIC_SEQ_CST))
         return;
     snprintf(site_folder, sizeof site_folder, "%s", folder);
-    on_queue_started = queue_may_have_started;
+    on_change = policy_changed;
     first_look = look_at_files();
     load(NULL, false);
     thread_start(watch, &first_look, "follow the policy");

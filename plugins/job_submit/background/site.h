@@ -7,8 +7,8 @@
 #include <sys/types.h>
 
 /* Loads the policy from a folder and from then on follows its changes. Later calls do nothing.
- * The function is called once a policy with a stopped queue is replaced and out of use. */
-void site_start(const char *folder, void (*queue_may_have_started)(void));
+ * The function is called once a policy is replaced and out of use. */
+void site_start(const char *folder, void (*policy_changed)(void));
 
 /* The last good policy, to be given back with site_release(). If there has never been one, returns
  * NULL and fills err. */
