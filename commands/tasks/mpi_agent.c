@@ -145,13 +145,16 @@ static struct words without_start_up_files(struct remote_call *call)
 {
     /* With -p, bash does not read $BASH_ENV. */
     static const char *const bash[] = {"/bin/bash", "--norc", "-p", NULL};
-    const char *rest = text_after(call->words.item[0], READS_PROFILE);
+    const char *command = command_need(words_join(&call->words, &command_pool, " "));
+    const char *rest = text_after(command, READS_PROFILE);
     const struct passwd *account;
 
-    if (rest)
-        call->words.item[0] = command_printf("(%s", rest);
+    if (rest) {
+        call->words = (struct words){0};
+        command_add(&call->words, command_printf("(%s", rest));
+    }
     /* Where Open MPI sets a PATH, it writes for the account's shell. */
-    if (!strstr(call->words.item[0], "set path = ("))
+    if (!strstr(command, "set path = ("))
         return remote_call_argv(call, bash);
     account = getpwuid(getuid());
     if (account && strstr(account->pw_shell, "csh"))
