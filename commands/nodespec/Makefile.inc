@@ -8,6 +8,7 @@ commands_nodespec_nodespec_SOURCES = \
 	commands/nodespec/explain.c commands/nodespec/explain.h \
 	commands/nodespec/explain_sbatch.c \
 	commands/nodespec/findings.c commands/nodespec/findings.h \
+	commands/nodespec/idioms.c commands/nodespec/idioms.h \
 	commands/nodespec/import.c commands/nodespec/import.h \
 	commands/nodespec/import_lua.c \
 	commands/nodespec/import_slurm.c \

@@ -1,6 +1,7 @@
 #include "commands/nodespec/findings.h"
 
 #include "commands/common/command.h"
+#include "commands/nodespec/idioms.h"
 #include "lib/options/options.h"
 #include "lib/options/output.h"
 #include "lib/options/script.h"
@@ -18,25 +19,6 @@ struct checker {
     char *script;
     struct written_options directives;
     struct options options;
-};
-
-/* What a script's commands may count on, and no longer can. */
-static const struct {
-    const char *word, *text;
-} gone[] = {
-    {"PBS_JOBCOOKIE", "$PBS_JOBCOOKIE is not set here; use $PBS_JOBID to tell jobs apart"},
-    {"PBS_MICFILE", "$PBS_MICFILE is not set here; ask for such nodes by a property"},
-    {"PBS_MOMPORT",
-     "$PBS_MOMPORT is not set here, as there is no pbs_mom; start tasks with pbsdsh"},
-    {"/var/spool/torque",
-     "Torque's spool folder does not exist here; use $PBS_NODEFILE, and find output where -o says"},
-    {"/var/spool/pbs",
-     "PBS's spool folder does not exist here; use $PBS_NODEFILE, and find output where -o says"},
-    {"aprun", "aprun does not exist under Slurm; use srun or mpirun"},
-    {"momctl", "momctl does not exist here; use pbsnodes or scontrol show node"},
-    {"tracejob", "tracejob does not exist here; use qstat -f or sacct"},
-    {"checkjob", "checkjob does not exist here; use qstat -f"},
-    {"showq", "showq does not exist here; use qstat"},
 };
 
 static void add(struct checker *checker, unsigned line, bool refused, const char *text)
@@ -199,28 +181,9 @@ static void check_lines(struct checker *checker)
     }
 }
 
-static bool is_word_character(char c)
+static void add_idiom(void *checker, unsigned line, const char *text)
 {
-    return c && strchr(TEXT_LETTERS TEXT_DIGITS "_", c);
-}
-
-static void check_commands(struct checker *checker)
-{
-    for (size_t i = 0; i < ARRAY_SIZE(gone); i++) {
-        const char *counted = checker->script, *start = counted;
-        size_t length = strlen(gone[i].word);
-        unsigned line = 1;
-
-        for (const char *at = counted; (at = strstr(at, gone[i].word)); at += length) {
-            for (; counted < at; counted++) {
-                line += *counted == '\n';
-                start = *counted == '\n' ? counted + 1 : start;
-            }
-            if (start[strspn(start, TEXT_BLANKS)] != '#' &&
-                (at == start || !is_word_character(at[-1])) && !is_word_character(at[length]))
-                add(checker, line, false, gone[i].text);
-        }
-    }
+    add(checker, line, false, text);
 }
 
 static bool is_job_script(const char *content, size_t length)
@@ -249,6 +212,6 @@ bool findings_of(struct pool *pool, char *content, size_t length, struct finding
     if (read_directives(&checker))
         check_options(&checker);
     check_lines(&checker);
-    check_commands(&checker);
+    idioms_find(checker.script, add_idiom, &checker);
     return true;
 }

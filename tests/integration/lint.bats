@@ -42,3 +42,22 @@ load helper
     printf '#PBS -N a caf\xe9\n' > $'\xe9.sh'
     assert_match "$(nodespec lint --json . | jq -r '.findings[0] | .file + .message')" "^./\\?.sh'caf\\?'"
 }
+
+@test "lint finds what reaches a job's nodes behind Slurm's back, and leaves the cures alone" {
+    cat > job.sh <<'END'
+#PBS -l nodes=1:master+2:ppn=4
+for host in $(cat $PBS_NODEFILE); do /usr/bin/ssh $host date; done
+parallel --sshloginfile $PBS_NODEFILE ./solve ::: a b
+uniq $PBS_NODEFILE > hosts
+mpirun --mca ras tm ./a.out
+pbsdsh -u sh -c 'nohup ./daemon &'
+# ssh would do too
+nodespec-rsh c1 ls ~/.ssh
+parallel --ssh nodespec-rsh --sshloginfile $PBS_NODEFILE ./solve ::: a b
+mpiexec -launcher ssh -np $(uniq $PBS_NODEFILE | wc -l) ./a.out
+END
+    assert_equal "$(nodespec lint --json job.sh | jq -c '[.findings[].line]')" '[2,3,4,5,6]'
+    assert_match "$(nodespec lint job.sh)" 'job.sh:2: differs: ssh .*pam_slurm_adopt.*nodespec-rsh'
+    printf '%s\n' '#PBS -l nodes=1' 'ssh archive date' > job.sh
+    assert_equal "$(nodespec lint --json job.sh | jq .fine)" 1
+}
