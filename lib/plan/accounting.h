@@ -59,9 +59,9 @@ struct qos {
 struct association {
     const char *user; /* NULL in an account's own */
     uint32_t uid;
+    bool is_default; /* its account is the user's default */
     const char *account;
     const char *partition; /* NULL unless it is for that one alone */
-    bool is_default;       /* its account is the user's default */
     const char *default_qos;
     const bool *may_use;              /* for each of the site's QOS; NULL if it may use none */
     const struct association *parent; /* NULL for the root, and where Slurm keeps it private */

@@ -1,6 +1,7 @@
 #include "plugins/spank/prepare.h"
 
 #include "lib/formats/environment.h"
+#include "lib/slurm/node_layout.h"
 #include "lib/util/text.h"
 #include "plugins/spank/pbs.h"
 #include "plugins/spank/revision.h"
@@ -65,7 +66,8 @@ static int read_allocation(struct task *task, uint32_t job, const char *host)
             .tasks = component_variable(task, "SLURM_TASKS_PER_NODE", heterogeneous ? g : -1),
         };
     }
-    if (layout_create(&task->pool, &task->record, given, count, host, &task->layout, task->err) < 0)
+    if (node_layout_create(&task->pool, &task->record, given, count, host, &task->layout,
+                           task->err) < 0)
         return -1;
     if (!(layout = layout_encode(&task->pool, &task->layout)))
         return errmsg_nomem(task->err);

@@ -10,8 +10,8 @@
 #include <sys/param.h>
 
 /* Pauses are multiples of the time that a snapshot takes, so a large cluster is asked less often:
- * the thread takes a tenth of the time at most, and a five-hundredth when nobody asks. */
-enum { ASKED_PAUSE = 10, ROUTINE_PAUSE = 500 };
+ * the thread takes a tenth of the time at most, and a hundredth when nobody asks. */
+enum { ASKED_PAUSE = 10, ROUTINE_PAUSE = 100 };
 #define ROUTINE_MIN (2 * THREAD_SECOND)
 #define ROUTINE_MAX (30 * THREAD_SECOND)
 #define RETRY_PAUSE (THREAD_SECOND / 2)
@@ -163,9 +163,10 @@ static void *follow(void *unused)
 {
     bool is_backup = controller_is_backup();
     bool is_first = true, failing = false, asked = false;
+    uint64_t duration = 0;
 
     for (;;) {
-        uint64_t begun, ended, duration;
+        uint64_t begun, ended;
         struct errmsg err;
 
         /* A standby must not double the load on the controller in charge, nor keep a snapshot that
@@ -184,7 +185,8 @@ static void *follow(void *unused)
             continue;
         }
         ended = thread_clock();
-        duration = is_first ? 0 : ended - begun;
+        /* One slow answer says little about the cost, and must not leave the inventory to age. */
+        duration = MIN(ended - begun, 2 * duration + THREAD_SECOND / 100);
         is_first = failing = false;
         asked = rest(ended + asked_pause(duration),
                      ended + MAX(ROUTINE_MIN, MIN(ROUTINE_PAUSE * duration, ROUTINE_MAX)));
