@@ -56,6 +56,8 @@ static void put_tending(const struct tending *tending, struct json_work *work, j
     json_put_number(work, root, "gate", (uint64_t)tending->gate);
     json_put_number(work, root, "parked_at", (uint64_t)tending->parked_at);
     json_put_string(work, root, "limit", tending->limit);
+    json_put_number(work, root, "limits_digest", tending->limits_digest);
+    json_put_number(work, root, "cannot_be_pinned", tending->cannot_be_pinned);
     json_put_string(work, root, "counts", tending->counts);
 }
 
@@ -188,6 +190,11 @@ const char *record_in_comment(const char *comment)
     return found;
 }
 
+bool record_keeps_counts(const char *comment)
+{
+    return comment && strstr(comment, ",\"counts\":\"[");
+}
+
 static int malformed(struct errmsg *err)
 {
     return errmsg_set(err, STATUS_FAILED, "malformed; submit the job again");
@@ -252,6 +259,8 @@ static struct tending get_tending(struct json_work *work, json_object *root)
         .gate = (time_t)json_get_number(work, root, "gate", INT64_MAX),
         .parked_at = (time_t)json_get_number(work, root, "parked_at", INT64_MAX),
         .limit = json_get_string(work, root, "limit"),
+        .limits_digest = (uint32_t)json_get_number(work, root, "limits_digest", UINT32_MAX),
+        .cannot_be_pinned = json_get_number(work, root, "cannot_be_pinned", 1),
         .counts = json_get_string(work, root, "counts"),
     };
 }

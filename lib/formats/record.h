@@ -21,9 +21,11 @@ enum {
 /* What the background pass keeps while it tends a waiting job of unlike parts. */
 struct tending {
     bool divides_exclusions; /* as own_exclusions.h says; release 0.1 mixed ours with the owner's */
-    time_t gate;        /* a begin time that is ours: it lets the pass match the job before Slurm */
-    time_t parked_at;   /* since then it is kept from reserving nodes; 0 if it is not */
-    const char *limit;  /* why it is parked: Slurm's name for the reason */
+    time_t gate;       /* a begin time that is ours: it lets the pass match the job before Slurm */
+    time_t parked_at;  /* since then it is kept from reserving nodes; 0 if it is not */
+    const char *limit; /* why it is parked: Slurm's name for the reason */
+    uint32_t limits_digest; /* of the site's limits when it was parked */
+    bool cannot_be_pinned;  /* Slurm found fault with the nodes that the pass had matched */
     const char *counts; /* its counted features, while the pass has put plain ones in their place */
 };
 
@@ -67,6 +69,8 @@ char *record_replace(const struct record *record, const char *comment, struct po
 
 /* Where the record starts in an admin_comment, which may be NULL. NULL if it has none. */
 const char *record_in_comment(const char *comment);
+/* Whether the record in a comment has tending.counts. It does not read the rest. */
+bool record_keeps_counts(const char *comment);
 /* Reads the record at the start of text, checking all of it. The result lives in the pool. */
 int record_parse(struct pool *pool, const char *text, struct record *record, struct errmsg *err);
 /* Reads only the fields that come before resources, which is all that a list of jobs needs. They

@@ -14,14 +14,14 @@
 
 /* In the order of their turns. */
 static void (*const duties[])(struct round *) = {
-    count_jobs,
-    judge_changes,
-    hold_for_queues,
+    count_jobs, judge_changes, hold_for_queues, mend_split_jobs, tend_waiting_jobs,
 };
 
-/* The pause after a round is at least this many times as long as the round took. So the pass takes
- * a bounded share of the controller's time, whatever the queue's length. */
-enum { ROUTINE_PAUSE = 30, COMMAND_PAUSE = 4 };
+/* The pause after a round is at least this many times its cost, so the pass takes a bounded share
+ * of the controller's time, whatever the queue's length. The cost is this thread's processor time,
+ * which follows the controller's for the same requests. Time by the clock would also count a busy
+ * machine or a stalled controller, and hold the pass up long after. */
+enum { ROUTINE_PAUSE = 50, COMMAND_PAUSE = 6 };
 
 enum {
     SHORTEST_PAUSE_MS = 20, /* lets a burst of submissions share a round */
@@ -60,15 +60,15 @@ void pass_wake_for_command(void)
     wake_thread(true);
 }
 
-/* The last round: when it ended, how long it took, and when the next is due if nobody asks. */
+/* The last round: when it ended, what it cost, and when the next is due if nobody asks. */
 struct schedule {
-    uint64_t ended, duration, due;
+    uint64_t ended, cost, due;
 };
 
 static uint64_t next_round(const struct schedule *last)
 {
     uint64_t factor = command_waits ? COMMAND_PAUSE : ROUTINE_PAUSE;
-    uint64_t earliest = last->ended + MAX(factor * last->duration, SHORTEST_PAUSE_MS * MILLISECOND);
+    uint64_t earliest = last->ended + MAX(factor * last->cost, SHORTEST_PAUSE_MS * MILLISECOND);
 
     return woken ? earliest : MAX(earliest, last->due);
 }
@@ -145,7 +145,7 @@ static void *run(void *unused)
     for (;;) {
         bool asked = wait_for_round(&last);
         bool in_charge = !is_backup || controller_backup_is_in_charge();
-        uint64_t begun = thread_clock();
+        uint64_t used_before = thread_processor_time();
         unsigned next_look = 0;
 
         if (!in_charge)
@@ -156,8 +156,7 @@ static void *run(void *unused)
             next_look = run_round(in_charge_since);
 
         last = (struct schedule){.ended = thread_clock(), .due = NEVER};
-        /* Waiting for a controller that is stalled or still starting costs it nothing. */
-        last.duration = MIN(last.ended - begun, THREAD_SECOND);
+        last.cost = thread_processor_time() - used_before;
         if (next_look)
             shorten(&last.due, last.ended, next_look);
         if (asked)

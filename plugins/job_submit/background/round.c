@@ -1,6 +1,9 @@
 #include "plugins/job_submit/background/round.h"
 
 #include "lib/slurm/error.h"
+#include "plugins/job_submit/background/thread.h"
+
+#include <slurm/spank.h>
 
 #include <errno.h>
 
@@ -70,4 +73,14 @@ int round_store(struct round *round, const slurm_job_info_t *info, job_desc_msg_
 bool round_has_changed(const struct round *round, const slurm_job_info_t *info)
 {
     return round->changed[info - round->jobs.message->job_array];
+}
+
+void round_log_failure(const slurm_job_info_t *info, const char *what, const struct errmsg *err)
+{
+    static uint64_t next_line;
+
+    if (thread_clock() < next_line)
+        return;
+    next_line = thread_clock() + 60 * THREAD_SECOND;
+    slurm_error("nodespec: job %u: %s: %s", info->job_id, what, err->text);
 }

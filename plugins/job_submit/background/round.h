@@ -45,4 +45,8 @@ int round_store(struct round *round, const slurm_job_info_t *info, job_desc_msg_
 /* Whether a duty has updated it, so that what the round has loaded of it is out of date. */
 bool round_has_changed(const struct round *round, const slurm_job_info_t *info);
 
+/* Logs what could not be done for a job. A failure comes back in each round, so this writes a line
+ * a minute at most. */
+void round_log_failure(const slurm_job_info_t *info, const char *what, const struct errmsg *err);
+
 #endif

@@ -7,12 +7,22 @@
 #include <string.h>
 #include <time.h>
 
-uint64_t thread_clock(void)
+static uint64_t microseconds_on(clockid_t clock)
 {
     struct timespec now;
 
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * THREAD_SECOND + (uint64_t)now.tv_nsec / 1000;
+}
+
+uint64_t thread_clock(void)
+{
+    return microseconds_on(CLOCK_MONOTONIC);
+}
+
+uint64_t thread_processor_time(void)
+{
+    return microseconds_on(CLOCK_THREAD_CPUTIME_ID);
 }
 
 void thread_init_condition(pthread_cond_t *condition)

@@ -1,0 +1,250 @@
+#include "plugins/job_submit/background/tend_view.h"
+
+#include "lib/formats/own_exclusions.h"
+#include "lib/plan/constraint.h"
+#include "lib/plan/preemption.h"
+#include "lib/slurm/hostlist.h"
+#include "lib/util/text.h"
+#include "plugins/job_submit/background/occupancy.h"
+
+/* Release 0.1 wrote the planner's exclusions with no divider. The planner never gives all
+ * components the same list, as scontrol does. */
+static bool has_undivided_plan(const struct tend_view *view)
+{
+    slurm_job_info_t *const *components = view->waiting->components;
+
+    if (view->record.tending.divides_exclusions)
+        return false;
+    for (size_t i = 1; i < view->waiting->count; i++)
+        if (!text_equal(components[i]->exc_nodes, components[0]->exc_nodes))
+            return true;
+    return false;
+}
+
+static bool read_exclusions(struct tend_view *view)
+{
+    size_t count = view->waiting->count;
+    bool is_undivided = has_undivided_plan(view);
+
+    view->owners_exclusions = pool_array(view->pool, count, sizeof *view->owners_exclusions);
+    view->our_exclusions = pool_array(view->pool, count, sizeof *view->our_exclusions);
+    if (!view->owners_exclusions || !view->our_exclusions)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const char *list = view->waiting->components[i]->exc_nodes;
+        const char *owners = exclusions_of_owner(view->pool, list);
+
+        if (!owners)
+            return false;
+        view->owners_exclusions[i] = owners;
+        view->our_exclusions[i] = exclusions_of_ours(list);
+        if (is_undivided && !*view->our_exclusions[i]) {
+            view->owners_exclusions[i] = "";
+            view->our_exclusions[i] = owners;
+        }
+    }
+    return true;
+}
+
+static bool read_components(struct tend_view *view)
+{
+    size_t count = view->waiting->count;
+    struct waiting_component *components = pool_array(view->pool, count, sizeof *components);
+
+    if (!components)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const slurm_job_info_t *info = view->waiting->components[i];
+
+        components[i].priority = info->priority;
+        components[i].nice = (int32_t)((int64_t)info->nice - NICE_OFFSET);
+        components[i].reserved_for = info->sched_nodes ? info->start_time : 0;
+        view->tended.nodes += view->record.extents[i].units;
+    }
+    view->tended.components = components;
+    view->tended.component_count = count;
+    return true;
+}
+
+static void read_claim(struct tend_view *view, const struct inventory *inventory, size_t rank)
+{
+    const slurm_job_info_t *first = view->waiting->components[0];
+    const struct partition *partition = view->waiting->partition;
+    const struct partition *reservation = inventory_reservation(inventory, first->resv_name);
+    struct waiting_job *job = &view->tended.job;
+
+    job->partition = partition;
+    job->claim = (struct claim){
+        .rank = rank,
+        .duration = occupancy_duration(first, partition),
+        .user = first->user_id,
+        .whole_nodes = partition->exclusive || first->shared == JOB_SHARED_NONE,
+        .keeps_other_users_out = first->shared == JOB_SHARED_USER,
+        .reservation = first->resv_name,
+        .may_preempt = preemption_victims(view->pool, inventory, partition, first->qos),
+    };
+    if (reservation && !reservation->terms.any_nodes) {
+        job->reservation = reservation;
+        job->not_before = reservation->terms.start;
+    }
+}
+
+static size_t read_counts(const struct tend_view *view, struct counted_feature *counts)
+{
+    /* One place is left for the nodes that no count covers. */
+    return constraint_read_counts(view->pool, view->counts, counts, PLAN_MAX_COMPONENTS - 1);
+}
+
+const char *tend_view_plain_features(const struct tend_view *view)
+{
+    struct counted_feature counts[PLAN_MAX_COMPONENTS];
+    size_t count = read_counts(view, counts);
+    struct builder any_of = {0};
+    uint64_t counted = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        builder_join(&any_of, "|", counts[i].constraint);
+        counted += counts[i].nodes;
+    }
+    if (counted < view->tended.nodes)
+        builder_discard(&any_of);
+    return builder_finish(&any_of, view->pool);
+}
+
+/* Features that the owner has set since the job was pinned are the owner's to keep. */
+static bool read_counted(struct tend_view *view)
+{
+    const char *features = view->waiting->components[0]->features;
+
+    if (constraint_has_counts(features)) {
+        view->counts = features;
+        return true;
+    }
+    view->counts = view->record.tending.counts;
+    if (!view->counts)
+        return false;
+    view->tended.is_pinned = text_equal(features ? features : "", tend_view_plain_features(view));
+    return true;
+}
+
+bool tend_view_read(struct pool *pool, const struct inventory *inventory,
+                    const struct waiting *waiting, size_t rank, struct tend_view *view)
+{
+    *view = (struct tend_view){.waiting = waiting, .pool = pool};
+    if (!round_read_record(pool, waiting->components[0], &view->record))
+        return false;
+    if (view->record.native || view->record.extent_count != waiting->count)
+        return false;
+    if (!read_exclusions(view) || !read_components(view))
+        return false;
+    if (waiting->partition)
+        read_claim(view, inventory, rank);
+    return waiting->count > 1 || read_counted(view);
+}
+
+/* Sets *flags, which stays NULL for an empty list. A name that the inventory lacks is left out. */
+static bool read_hosts(struct pool *pool, const struct inventory *inventory, const char *list,
+                       const bool **flags)
+{
+    struct words hosts = {0};
+    struct errmsg ignored;
+    bool *listed;
+
+    if (!list || !*list)
+        return true;
+    listed = pool_array(pool, inventory->node_count, sizeof *listed);
+    if (!listed || hostlist_expand(pool, list, &hosts, &ignored) < 0)
+        return false;
+    for (size_t i = 0; i < hosts.count; i++) {
+        const struct node *node = inventory_node(inventory, hosts.item[i]);
+
+        if (node)
+            listed[node - inventory->nodes] = true;
+    }
+    *flags = listed;
+    return true;
+}
+
+static bool read_part(const struct tend_view *view, const struct inventory *inventory,
+                      size_t component, struct waiting_part *part)
+{
+    const slurm_job_info_t *info = view->waiting->components[component];
+    const struct extent *extent = &view->record.extents[component];
+
+    *part = (struct waiting_part){.nodes = extent->units,
+                                  .slots = extent->cpus,
+                                  .gpus = extent->gpus,
+                                  .memory = occupancy_memory(info),
+                                  .constraint = info->features};
+    if (extent->floating)
+        return false;
+    return read_hosts(view->pool, inventory, info->req_nodes, &part->named) &&
+           read_hosts(view->pool, inventory, view->owners_exclusions[component], &part->refused) &&
+           read_hosts(view->pool, inventory, view->our_exclusions[component], &part->excluded);
+}
+
+/* The planner counts named hosts by their features, and the record's order has their names. */
+static bool keep_to_named_hosts(const struct tend_view *view, const struct inventory *inventory,
+                                struct waiting_part *part)
+{
+    bool *named = pool_array(view->pool, inventory->node_count, sizeof *named);
+
+    if (!named)
+        return false;
+    for (size_t i = 0; i < view->record.order_count; i++) {
+        const char *host = view->record.order[i].host;
+        const struct node *node = host ? inventory_node(inventory, host) : NULL;
+
+        if (node &&
+            constraint_holds(part->constraint, inventory, &inventory->classes[node->class_index])) {
+            named[node - inventory->nodes] = true;
+            part->named = named;
+        }
+    }
+    return true;
+}
+
+/* parts[0] has the whole job, and becomes the first of several. Returns how many, or 0. */
+static size_t split_by_counts(const struct tend_view *view, const struct inventory *inventory,
+                              struct waiting_part *parts)
+{
+    struct counted_feature counts[PLAN_MAX_COMPONENTS];
+    size_t count = read_counts(view, counts);
+    struct waiting_part rest = parts[0];
+
+    /* A record that was too long for its order cannot tell which hosts were named. */
+    if (!count || rest.named || !view->record.order_count)
+        return 0;
+    rest.constraint = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (counts[i].nodes > rest.nodes)
+            return 0;
+        parts[i] = rest;
+        parts[i].nodes = counts[i].nodes;
+        parts[i].constraint = counts[i].constraint;
+        rest.nodes -= counts[i].nodes;
+        if (!keep_to_named_hosts(view, inventory, &parts[i]))
+            return 0;
+    }
+    if (rest.nodes)
+        parts[count++] = rest;
+    return count;
+}
+
+bool tend_view_add_parts(struct tend_view *view, const struct inventory *inventory)
+{
+    size_t count = view->waiting->count;
+    struct waiting_part *parts =
+        pool_array(view->pool, view->counts ? PLAN_MAX_COMPONENTS : count, sizeof *parts);
+
+    if (!parts || !view->waiting->partition)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!read_part(view, inventory, i, &parts[i]))
+            return false;
+    if (view->counts)
+        count = split_by_counts(view, inventory, parts);
+    view->tended.job.parts = parts;
+    view->tended.job.part_count = count;
+    return count > 0;
+}
