@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += commands/libstatus.la
 commands_libstatus_la_SOURCES = \
 	commands/jobs/control.c commands/jobs/control.h \
 	commands/jobs/job_rows.c commands/jobs/job_rows.h \
+	commands/jobs/json.c commands/jobs/json.h \
 	commands/jobs/listing.c commands/jobs/listing.h \
 	commands/jobs/node_choice.c commands/jobs/node_choice.h \
 	commands/jobs/output.c commands/jobs/output.h \

@@ -26,7 +26,18 @@ unsigned control_read_holds(const char *text)
 /* Torque's qdel has its own words for this, and clients match them. */
 static const char *words_for_unknown(const struct job_action *action)
 {
-    return action->plan == job_action_delete().plan ? "nonexistent job id" : "Unknown Job Id";
+    if (action->plan == job_action_delete().plan && status_dialect() == &dialect_torque)
+        return "nonexistent job id";
+    return "Unknown Job Id";
+}
+
+/* PBS Pro's clients match its words for a job that has finished. */
+static int refuse(const char *text, const struct slurm_job *found, struct errmsg *err)
+{
+    if (err->status == STATUS_BAD_STATE && status_dialect()->has_history &&
+        status_job(found).state == 'C')
+        errmsg_format(err, STATUS_FINISHED, "Job has finished");
+    return errmsg_prefix(err, "%.200s", text);
 }
 
 /* An operand whose change has been sent. */
@@ -47,7 +58,7 @@ static int begin(const struct job_action *action, struct finder *finder, struct 
         return errmsg_set(err, STATUS_UNKNOWN_JOB, "%s: %.200s", words_for_unknown(action),
                           job->text);
     if (job_action_begin(action, &status_reader, &found, &job->ticket, err) < 0)
-        return errmsg_prefix(err, "%.200s", job->text);
+        return refuse(job->text, &found, err);
     return 0;
 }
 

@@ -2,12 +2,15 @@
 #ifndef NODESPEC_JOB_ROWS_H
 #define NODESPEC_JOB_ROWS_H
 
-#include "lib/jobs/job.h"
+#include "lib/jobs/dialect.h"
 
-extern struct row_style {
-    bool long_names, hosts, comments, one_line;
-} row_style;
+struct row_style {
+    const struct dialect *dialect;
+    bool wide, long_names, hosts, comments, one_line;
+    bool expected_starts; /* in place of the elapsed time */
+};
 
+void job_rows_begin(struct row_style style);
 void job_row_brief(const struct job *job);
 void job_row_wide(const struct job *job); /* as for -a */
 

@@ -45,12 +45,19 @@ static int take_name(struct node_choice *choice, const char *name, bool *taken, 
                       name, nearest.hint);
 }
 
+static int take_operand(struct node_choice *choice, const char *operand, bool *taken,
+                        struct errmsg *err)
+{
+    if (*operand == ':')
+        return take_property(choice, operand + 1, taken, err);
+    return take_name(choice, operand, taken, err);
+}
+
 void node_choice_load(struct node_choice *choice, char *const *operands, size_t count)
 {
     struct errmsg err;
     bool *taken;
 
-    *choice = (struct node_choice){0};
     if (node_table_load(&choice->table, &err) < 0)
         command_fail(&err);
     if (!count) {
@@ -63,13 +70,13 @@ void node_choice_load(struct node_choice *choice, char *const *operands, size_t 
     taken =
         command_need(pool_array(&command_pool, choice->table.message->record_count, sizeof *taken));
     for (size_t i = 0; i < count; i++) {
-        if ((*operands[i] == ':' ? take_property(choice, operands[i] + 1, taken, &err)
-                                 : take_name(choice, operands[i], taken, &err)) < 0)
+        if (take_operand(choice, operands[i], taken, &err) < 0)
             choice->status = command_report(&err);
     }
 }
 
-void node_choice_output(struct node_choice *choice)
+void node_choice_show(struct node_choice *choice, node_reporter *describe,
+                      void (*show)(const struct report *report))
 {
     struct pool pool = {0};
     struct report report;
@@ -78,9 +85,14 @@ void node_choice_output(struct node_choice *choice)
     if (node_table_add_jobs(&choice->table, choice->item, choice->count, &status_reader, &err) < 0)
         command_fail(&err);
     for (size_t i = 0; i < choice->count; i++) {
-        if (node_report(&choice->table, choice->item[i], &pool, &report, &err) < 0)
+        if (describe(&choice->table, choice->item[i], &pool, &report, &err) < 0)
             command_fail(&err);
-        output_report(&report);
+        show(&report);
         pool_release(&pool);
     }
+}
+
+void node_choice_output(struct node_choice *choice)
+{
+    node_choice_show(choice, node_report, output_report);
 }

@@ -4,6 +4,7 @@
 
 #include "lib/jobs/nodes.h"
 
+/* Starts as {0}. */
 struct node_choice {
     struct node_table table;
     const node_info_t **item;
@@ -13,7 +14,12 @@ struct node_choice {
 
 /* An operand is a node or :property, and no operand means all. Reports those that name none. */
 void node_choice_load(struct node_choice *choice, char *const *operands, size_t count);
-/* For output.h. */
+/* Finds the nodes' jobs, and shows a report of each node. */
+typedef int node_reporter(const struct node_table *table, const node_info_t *node,
+                          struct pool *pool, struct report *report, struct errmsg *err);
+void node_choice_show(struct node_choice *choice, node_reporter *describe,
+                      void (*show)(const struct report *report));
+/* That with node_report() and output_report(). */
 void node_choice_output(struct node_choice *choice);
 
 #endif

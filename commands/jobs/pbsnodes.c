@@ -1,13 +1,15 @@
 #include "commands/jobs/node_choice.h"
 #include "commands/jobs/output.h"
 #include "commands/jobs/status.h"
+#include "lib/jobs/node_summary.h"
 #include "lib/util/text.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: pbsnodes [-a] [-x] [NODE | :PROPERTY]...\n"
+    "usage: pbsnodes [-a] [-x | -F json] [NODE | :PROPERTY]...\n"
     "       pbsnodes -l [-n] [STATE] [NODE | :PROPERTY]...\n"
     "       pbsnodes [-o | -c | -r] [-N NOTE] NODE | :PROPERTY...\n"
     "\n"
@@ -19,7 +21,12 @@ static const char usage[] =
     "  -n        add the node's note\n"
     "  -o        set offline: its jobs run on, and no new ones start\n"
     "  -c, -r    put back into use\n"
-    "  -N NOTE   set the note; '' or n removes it\n";
+    "  -N NOTE   set the note; '' or n removes it\n"
+    "\n"
+    "With -F, or in the dialect pbspro, it answers as PBS Pro does:\n"
+    "  -F json   as JSON\n"
+    "  -S, -j    one line for each node, with its jobs and what it has free\n"
+    "  -v        accepted\n";
 
 #define UNUSABLE (NODE_DOWN | NODE_OFFLINE | NODE_UNKNOWN)
 
@@ -46,41 +53,71 @@ static const struct state {
 };
 
 struct options {
-    bool list, notes, xml, changes;
+    bool given[UCHAR_MAX + 1];
+    bool changes, summary;
     enum node_action action;
     const char *note;
     const struct state *state;
 };
 
-static struct options read_options(int argc, char **argv)
+/* Takes the first operand, if it names a state. */
+static const struct state *take_state(char **argv)
 {
-    struct options options = {.state = states};
-    bool offline = false, online = false;
+    for (size_t i = 1; i < ARRAY_SIZE(states); i++) {
+        if (text_equal(argv[optind], states[i].name)) {
+            optind++;
+            return &states[i];
+        }
+    }
+    return &states[0];
+}
 
-    for (int option; (option = getopt(argc, argv, "aclnN:orx")) != -1;) {
+static void check_combination(const struct options *options)
+{
+    const bool *given = options->given;
+    const bool tasks[] = {given['l'], given['x'], options->summary || given['F'], options->changes};
+    size_t count = 0;
+
+    for (size_t i = 0; i < ARRAY_SIZE(tasks); i++) {
+        if (tasks[i])
+            count++;
+    }
+    if (count > 1 || (given['o'] && (given['c'] || given['r'])))
+        status_usage(usage, "conflicting options");
+}
+
+static void read_options(int argc, char **argv, struct options *options)
+{
+    const bool *given = options->given;
+    int option;
+
+    while ((option = getopt(argc, argv, "acF:jlnN:orSvx")) != -1) {
         if (option == '?')
             status_usage(usage, NULL);
         if (option == 'N')
-            options.note = text_equal(optarg, "n") ? "" : optarg;
-        options.list |= option == 'l';
-        options.notes |= option == 'n';
-        options.xml |= option == 'x';
-        offline |= option == 'o';
-        online |= option == 'c' || option == 'r';
+            options->note = text_equal(optarg, "n") ? "" : optarg;
+        if (option == 'F')
+            output_check_json(optarg);
+        options->given[option] = true;
     }
-    options.changes = offline || online || options.note;
-    if (offline || online)
-        options.action = offline ? NODE_SET_OFFLINE : NODE_SET_ONLINE;
-    if ((offline && online) || options.list + options.xml + options.changes > 1)
-        status_usage(usage, "conflicting options");
-    if (options.changes && optind == argc)
+    if (given['o'])
+        options->action = NODE_SET_OFFLINE;
+    else if (given['c'] || given['r'])
+        options->action = NODE_SET_ONLINE;
+    options->changes = options->action != NODE_KEEP_STATE || options->note;
+    options->summary = given['S'] || given['j'];
+    check_combination(options);
+    if (options->changes && optind == argc)
         status_usage(usage, "no node is named");
-    for (size_t i = 1; options.list && options.state == states && i < ARRAY_SIZE(states); i++) {
-        if (text_equal(argv[optind], states[i].name))
-            options.state = &states[i];
-    }
-    optind += options.state != states;
-    return options;
+    if (given['l'])
+        options->state = take_state(argv);
+}
+
+static bool is_in_state(const node_info_t *node, const struct state *state)
+{
+    bool has_any = (node_conditions(node) & state->conditions) != 0;
+
+    return state->none ? !has_any : has_any;
 }
 
 static void list_nodes(const struct node_choice *choice, const struct options *options)
@@ -89,9 +126,9 @@ static void list_nodes(const struct node_choice *choice, const struct options *o
 
     for (size_t i = 0; i < choice->count; i++) {
         const node_info_t *node = choice->item[i];
-        const char *note = options->notes ? node_note(node) : NULL;
+        const char *note = options->given['n'] ? node_note(node) : NULL;
 
-        if (!(node_conditions(node) & options->state->conditions) != options->state->none)
+        if (!is_in_state(node, options->state))
             continue;
         if (note)
             printf("%-20s %-26s %s\n", node->name, node_state(node, state),
@@ -111,21 +148,66 @@ static void change_nodes(struct node_choice *choice, const struct options *optio
     }
 }
 
+static void print_summary_row(const struct report *report)
+{
+    static const int widths[] = {-15, 6, 5, 6, 12, 7, 7, 7};
+    const char *jobs = report_find(report, "jobs", NULL);
+
+    printf("%-15s", report->name);
+    for (size_t i = 0; i < ARRAY_SIZE(widths); i++)
+        printf(" %*s", widths[i], report->fields[i].value);
+    putchar(' ');
+    for (const char *c = jobs ? jobs : "--"; *c; c++)
+        putchar(*c == ' ' ? ',' : *c);
+    putchar('\n');
+}
+
+static void show_nodes(struct node_choice *choice, const struct options *options,
+                       const struct dialect *dialect)
+{
+    if (options->summary && !options->given['F']) {
+        printf("%59s%12s%8s%8s\n"
+               "vnode           state           njobs   run   susp      f/t        f/t     f/t     "
+               "f/t   jobs\n"
+               "--------------- --------------- ------ ----- ------ ------------ ------- ------- "
+               "------- -------\n",
+               "mem", "ncpus", "nmics", "ngpus");
+        node_choice_show(choice, node_report_summary, print_summary_row);
+    } else if (options->summary) {
+        node_choice_show(choice, node_report_summary, output_report);
+    } else if (dialect->counts_cpus && !options->given['x']) {
+        node_choice_show(choice, node_report_resources, output_report);
+    } else {
+        node_choice_output(choice);
+    }
+}
+
+static enum output_format format_of(const struct options *options)
+{
+    if (options->given['F'])
+        return OUTPUT_JSON;
+    return options->given['x'] ? OUTPUT_XML : OUTPUT_LINES;
+}
+
 int main(int argc, char **argv)
 {
     static struct node_choice choice;
-    struct options options;
+    static struct options options;
+    const struct dialect *dialect;
 
-    command_begin(argc, argv, usage);
-    options = read_options(argc, argv);
+    status_begin(argc, argv, usage);
+    read_options(argc, argv, &options);
     status_connect();
+    dialect = options.given['F'] ? &dialect_pbspro : status_dialect();
+    status_check_options(options.given, dialect->pbsnodes_options, dialect_pbspro.pbsnodes_options);
+    choice.table.with_used_gpus = dialect->counts_cpus;
     node_choice_load(&choice, argv + optind, (size_t)(argc - optind));
-    output_begin(options.xml ? OUTPUT_XML : OUTPUT_LINES, OUTPUT_NODES);
+    output_begin(format_of(&options), OUTPUT_NODES);
     if (options.changes)
         change_nodes(&choice, &options);
-    else if (options.list)
+    else if (options.given['l'])
         list_nodes(&choice, &options);
     else
-        node_choice_output(&choice);
+        show_nodes(&choice, &options, dialect);
     return command_end(output_end(choice.status));
 }

@@ -1,11 +1,15 @@
 #include "commands/jobs/status.h"
 
+#include "lib/jobs/bounded.h"
 #include "lib/slurm/cluster.h"
 #include "lib/slurm/error.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { VERSION_SECONDS = 5 };
 
 struct job_reader status_reader;
 
@@ -90,6 +94,81 @@ const char *status_server(void)
     if (!server)
         server = policy_server(status_policy(&ignored), cluster_name());
     return server;
+}
+
+/* NULL if the variable is not set. */
+static const struct dialect *dialect_of_environment(void)
+{
+    const char *name = getenv(DIALECT_VARIABLE);
+    const struct dialect *dialect;
+    struct errmsg err;
+
+    if (!name || !*name)
+        return NULL;
+    dialect = dialect_find(name, &err);
+    if (!dialect)
+        command_die(err.status, DIALECT_VARIABLE ": %s", err.text);
+    return dialect;
+}
+
+const struct dialect *status_dialect(void)
+{
+    const struct dialect *chosen = dialect_of_environment();
+    const struct policy *policy;
+    struct errmsg ignored;
+
+    if (chosen)
+        return chosen;
+    policy = status_policy(&ignored);
+    return policy && policy_server_settings(policy)->speaks_pbspro ? &dialect_pbspro
+                                                                   : &dialect_torque;
+}
+
+void status_check_options(const bool *given, const char *own, const char *all)
+{
+    for (; *all; all++) {
+        if (given[(unsigned char)*all] && !strchr(own, *all))
+            command_die(STATUS_USAGE,
+                        "-%c is PBS Pro's; set " DIALECT_VARIABLE
+                        "=pbspro, or ask an admin for the "
+                        "server setting dialect",
+                        *all);
+    }
+}
+
+static bool name_site_dialect(const void *unused, FILE *answer)
+{
+    (void)unused;
+    cluster_connect();
+    return fputs(status_dialect()->name, answer) >= 0;
+}
+
+/* --version must also work where libslurm finds no configuration, and so ends the process. */
+static const struct dialect *dialect_without_slurm(void)
+{
+    const struct dialect *dialect = dialect_of_environment();
+    struct bounded_answer name;
+    struct errmsg ignored;
+
+    if (!dialect &&
+        bounded_ask(&command_pool, name_site_dialect, NULL, VERSION_SECONDS, &name, &ignored) == 0)
+        dialect = dialect_find(name.bytes, &ignored);
+    return dialect ? dialect : &dialect_torque;
+}
+
+void status_begin(int argc, char **argv, const char *usage)
+{
+    const char *version = NULL;
+
+    if (argc > 1 && strcmp(argv[1], "--version") == 0) {
+        signal(SIGCHLD, SIG_DFL);
+        version = dialect_without_slurm()->version;
+    }
+    if (version) {
+        printf("pbs_version = %s\n", version);
+        exit(command_end(0));
+    }
+    command_begin(argc, argv, usage);
 }
 
 void finder_load(struct finder *finder, struct job_scope scope)

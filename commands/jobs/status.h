@@ -3,6 +3,7 @@
 #define NODESPEC_STATUS_H
 
 #include "commands/common/command.h"
+#include "lib/jobs/dialect.h"
 #include "lib/jobs/filter.h"
 #include "lib/jobs/history.h"
 #include "lib/jobs/job_controller.h"
@@ -11,6 +12,8 @@
 
 extern struct job_reader status_reader;
 
+/* command_begin(), for a command whose --version tells clients which dialect it speaks. */
+void status_begin(int argc, char **argv, const char *usage);
 /* Readies libslurm and the reader. Call it once the command line is known to be good. */
 void status_connect(void);
 /* Ends the command with the complaint, unless that is NULL, and then the first lines of usage. */
@@ -20,6 +23,11 @@ _Noreturn void status_usage(const char *usage, const char *complaint);
 struct policy *status_policy(struct errmsg *err);
 const struct inventory *status_inventory(void);
 const char *status_server(void);
+/* The environment's, or else the site's. */
+const struct dialect *status_dialect(void);
+/* Ends the command if it was given one of the letters in all that is not among its dialect's own.
+ * given has a flag for each character. */
+void status_check_options(const bool *given, const char *own, const char *all);
 
 /* The job lasts until the next call. A controller that does not answer ends the command. */
 bool finder_find(struct finder *finder, struct jobid id, struct slurm_job *job);

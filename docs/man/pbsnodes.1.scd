@@ -42,6 +42,19 @@ property is one of Slurm's features. Only a Slurm administrator can change a nod
 *-N* _note_
 	Set the note. An empty one, or *n*, removes it.
 
+With *-F*, or in the dialect *pbspro* (see *qstat*(1)), nodes have PBS Pro's
+attributes, and there are these options too:
+
+*-F json*
+	As JSON.
+
+*-S*, *-j*
+	One line for each node, with its jobs, and its free and total memory, CPUs
+	and GPUs.
+
+*-v*
+	Accepted.
+
 # EXIT STATUS
 
 1 for an unknown node, 2 for bad options or a property that no node has, and 159

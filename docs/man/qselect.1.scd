@@ -36,6 +36,15 @@ condition. _op_ is *eq*, *ne*, *ge*, *gt*, *le* or *lt*.
 *-r* *y*|*n*
 	Rerunnable or not.
 
+In the dialect *pbspro* (see *qstat*(1)) an array is one job, and finished jobs,
+whose state is *F*, are left out. It has these options too:
+
+*-T*, *-J*
+	Add the elements of arrays; or leave out all but arrays.
+
+*-x*, *-H*
+	Finished jobs too, or only those.
+
 # EXIT STATUS
 
 0 even if no job matches, 172 for an unknown queue, and 2 for bad options.

@@ -61,8 +61,35 @@ The states are *Q* queued, *H* held, *W* waiting for its time, *R* running,
 *-B*
 	The server.
 
+# PBS PRO
+
+With *-F* or *-w*, or in the dialect *pbspro*, qstat answers as PBS Pro's does.
+A finished job has the state *F* and is left out, an array that has begun has *B*,
+and attributes have PBS Pro's names. The dialect is the server's setting
+*dialect*, unless *NODESPEC_DIALECT* is *torque* or *pbspro*.
+
+*-F json*
+	Every attribute, as JSON. Also for *-Q* and *-B*.
+
+*-w*
+	Wider columns, and no broken lines.
+
+*-x*, *-H*
+	Finished jobs too, or only those. With slurmdbd that is any job that is
+	named, two weeks of one user's jobs, or a day of everyone's.
+
+*-J*
+	Only arrays; with *-t*, only their elements.
+
+*-T*
+	The wide table, with when each waiting job should start.
+
+*-E*
+	Accepted.
+
 # EXIT STATUS
 
+35 for a finished job that is named without *-x* in the dialect *pbspro*,
 153 for an unknown job, 172 for an unknown queue, 2 for bad options, and 1 for a
 malformed id or a controller that does not answer.
 

@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += lib/libjobs.la
 lib_libjobs_la_SOURCES = \
 	lib/jobs/bounded.c lib/jobs/bounded.h \
 	lib/jobs/database.c lib/jobs/database.h \
+	lib/jobs/dialect.c lib/jobs/dialect.h \
 	lib/jobs/filter.c lib/jobs/filter.h \
 	lib/jobs/history.c lib/jobs/history.h \
 	lib/jobs/job.c lib/jobs/job.h \
@@ -22,6 +23,7 @@ lib_libjobs_la_SOURCES = \
 	lib/jobs/job_report.c lib/jobs/job_report.h \
 	lib/jobs/job_story.c lib/jobs/job_story.h \
 	lib/jobs/job_verdict.c lib/jobs/job_verdict.h \
+	lib/jobs/node_summary.c lib/jobs/node_summary.h \
 	lib/jobs/nodes.c lib/jobs/nodes.h \
 	lib/jobs/queue_report.c lib/jobs/queue_report.h \
 	lib/jobs/replan.c lib/jobs/replan.h \

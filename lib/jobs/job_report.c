@@ -162,19 +162,37 @@ static void add_mail(const struct job *job, struct report *report)
         report_add(report, "Mail_Users", NULL, job->mail_user);
 }
 
+static void add_variable(struct job_variables *variables, const char *name, const char *value)
+{
+    if (value)
+        variables->item[variables->count++] = (struct job_variable){name, value};
+}
+
 /* Slurm tells nobody a job's environment, so this holds only what follows from its other fields. */
-static void add_variables(const struct job *job, struct report *report)
+struct job_variables job_variables(const struct job *job)
 {
     const char *first_queue = job->head ? job->head->first_queue : NULL;
-    struct builder list = {0};
+    struct job_variables variables = {0};
 
     if (job->id.form == JOBID_ELEMENT)
-        builder_printf(&list, "PBS_ARRAYID=%" PRIu32 ",", job->id.index);
-    builder_printf(&list, "PBS_O_QUEUE=%s,PBS_O_LOGNAME=%s,",
-                   first_queue ? first_queue : job->queue, job->user);
-    if (job->work_dir)
-        builder_printf(&list, "PBS_O_WORKDIR=%s,", job->work_dir);
-    builder_printf(&list, "PBS_O_HOST=%s,PBS_O_SERVER=%s", job->submit_host, job->server);
+        add_variable(&variables, "PBS_ARRAYID", pool_printf(job->pool, "%" PRIu32, job->id.index));
+    add_variable(&variables, "PBS_O_QUEUE", first_queue ? first_queue : job->queue);
+    add_variable(&variables, "PBS_O_LOGNAME", job->user);
+    add_variable(&variables, "PBS_O_WORKDIR", job->work_dir);
+    add_variable(&variables, "PBS_O_HOST", job->submit_host);
+    add_variable(&variables, "PBS_O_SERVER", job->server);
+    return variables;
+}
+
+static void add_variables(const struct job *job, struct report *report)
+{
+    struct job_variables variables = job_variables(job);
+    struct builder list = {0};
+
+    for (size_t i = 0; i < variables.count; i++) {
+        builder_join(&list, ",", variables.item[i].name);
+        builder_join(&list, "=", variables.item[i].value);
+    }
     report_built(report, "Variable_List", &list);
 }
 

@@ -17,6 +17,7 @@
 struct node_use {
     struct builder slots, ids; /* such as "0-1/5.head,2/6.head" and "5.head 6.head" */
     uint32_t taken;
+    uint32_t running, suspended;
 };
 
 static int compare_names(const void *a, const void *b)
@@ -26,9 +27,12 @@ static int compare_names(const void *a, const void *b)
 
 int node_table_load(struct node_table *table, struct errmsg *err)
 {
+    uint16_t flags = SHOW_ALL | SHOW_LOCAL;
     size_t size = sizeof(const node_info_t *);
 
-    if (error_check(slurm_load_node(0, &table->message, SHOW_ALL | SHOW_LOCAL), err) < 0)
+    if (table->with_used_gpus)
+        flags |= SHOW_DETAIL;
+    if (error_check(slurm_load_node(0, &table->message, flags), err) < 0)
         return -1;
     table->item = pool_array(&table->pool, table->message->record_count, size);
     table->by_name = pool_array(&table->pool, table->message->record_count, size);
@@ -60,10 +64,11 @@ static struct node_use *use_of(const struct node_table *table, const node_info_t
 static int add_job(struct node_table *table, struct job_reader *reader,
                    const struct slurm_job *source, struct pool *pool, struct errmsg *err)
 {
+    uint32_t state = source->records[0]->job_state & JOB_STATE_BASE;
     struct job_hosts hosts;
     struct job job;
 
-    if ((source->records[0]->job_state & JOB_STATE_BASE) != JOB_RUNNING)
+    if (state != JOB_RUNNING && state != JOB_SUSPENDED)
         return 0;
     if (job_from_controller(reader, source, pool, &job, err) < 0)
         return -1;
@@ -74,11 +79,18 @@ static int add_job(struct node_table *table, struct job_reader *reader,
 
         if (!use)
             continue;
+        if (state == JOB_SUSPENDED) {
+            use->suspended++;
+            continue;
+        }
+        use->running++;
         builder_join(&use->slots, ",", "");
         job_host_slots(&hosts.item[i], use->taken, &use->slots);
         builder_join(&use->slots, "/", job.full_id);
         builder_join(&use->ids, " ", job.full_id);
         use->taken += hosts.item[i].slots;
+        if (use->slots.failed || use->ids.failed)
+            return errmsg_nomem(err);
     }
     return 0;
 }
@@ -111,6 +123,15 @@ int node_table_add_jobs(struct node_table *table, const node_info_t *const *want
     return result;
 }
 
+struct node_jobs node_jobs(const struct node_table *table, const node_info_t *node)
+{
+    const struct node_use *use = use_of(table, node);
+
+    if (!use)
+        return (struct node_jobs){0};
+    return (struct node_jobs){use->ids.text, use->running, use->suspended};
+}
+
 unsigned node_conditions(const node_info_t *node)
 {
     uint32_t base = node->node_state & NODE_STATE_BASE;
@@ -136,8 +157,11 @@ char *node_state(const node_info_t *node, char text[NODE_STATE_SIZE])
 
     memcpy(text, "free", sizeof "free");
     for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-        if (conditions & 1U << i)
-            end = stpcpy(stpcpy(end, end > text ? "," : ""), names[i]);
+        if (!(conditions & 1U << i))
+            continue;
+        if (end > text)
+            *end++ = ',';
+        end = stpcpy(end, names[i]);
     }
     return text;
 }
@@ -164,7 +188,6 @@ static void add_status(const node_info_t *node, const struct node_use *use, stru
         snprintf(measured, sizeof measured, "availmem=%" PRIu64 "kb,loadave=%.2f,",
                  (node->free_mem < node->real_memory ? node->free_mem : node->real_memory) * 1024,
                  node->cpu_load / 100.0);
-    report->failed |= use && use->ids.failed;
     report_printf(report, "status", NULL,
                   "opsys=linux,uname=%s,totmem=%" PRIu64 "kb,physmem=%" PRIu64
                   "kb,ncpus=%u,%sstate=free,version=%s,jobs=%s",
@@ -186,7 +209,6 @@ int node_report(const struct node_table *table, const node_info_t *node, struct 
     report_printf(report, "np", NULL, "%u", node->cpus_efctv);
     report_add(report, "properties", NULL, node->features);
     report_add(report, "ntype", NULL, "cluster");
-    report->failed |= use && use->slots.failed;
     report_add(report, "jobs", NULL, use ? use->slots.text : NULL);
     add_status(node, use, report);
     report_add(report, "note", NULL, node_note(node));

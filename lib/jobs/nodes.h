@@ -10,6 +10,7 @@ enum node_condition { NODE_DOWN = 1, NODE_OFFLINE = 2, NODE_FULL = 4, NODE_UNKNO
 
 /* Starts as {0}. */
 struct node_table {
+    bool with_used_gpus; /* set it before loading */
     node_info_msg_t *message;
     const node_info_t **item; /* in Slurm's order */
     size_t count;
@@ -22,6 +23,13 @@ int node_table_load(struct node_table *table, struct errmsg *err);
 /* Finds out which jobs run where. It asks the controller only if one of these nodes is in use. */
 int node_table_add_jobs(struct node_table *table, const node_info_t *const *wanted, size_t count,
                         struct job_reader *reader, struct errmsg *err);
+
+struct node_jobs {
+    const char *ids; /* of those that run, with blanks between them; NULL if there are none */
+    uint32_t running, suspended;
+};
+
+struct node_jobs node_jobs(const struct node_table *table, const node_info_t *node);
 
 const node_info_t *node_find(const struct node_table *table, const char *name); /* or NULL */
 

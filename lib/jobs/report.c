@@ -10,8 +10,18 @@ static const char *keep(struct report *report, const char *text)
 {
     char *copy = pool_strdup(report->pool, text);
 
-    report->failed |= !copy;
-    return copy ? text_make_safe(copy) : "";
+    if (copy)
+        return text_make_safe(copy);
+    report->failed = true;
+    return "";
+}
+
+void report_copy(struct report *report, const struct field *field)
+{
+    if (report->count == REPORT_MAX_FIELDS)
+        report->failed = true;
+    else
+        report->fields[report->count++] = *field;
 }
 
 void report_begin(struct report *report, struct pool *pool, const char *name)
@@ -24,12 +34,8 @@ void report_begin(struct report *report, struct pool *pool, const char *name)
 
 void report_add(struct report *report, const char *name, const char *resource, const char *text)
 {
-    if (!text || !*text)
-        return;
-    if (report->count == REPORT_MAX_FIELDS)
-        report->failed = true;
-    else
-        report->fields[report->count++] = (struct field){name, resource, keep(report, text), false};
+    if (text && *text)
+        report_copy(report, &(struct field){name, resource, keep(report, text), false});
 }
 
 void report_printf(struct report *report, const char *name, const char *resource,
@@ -98,4 +104,14 @@ const char *report_find(const struct report *report, const char *name, const cha
             return field->value;
     }
     return NULL;
+}
+
+const char *report_field_text(const struct field *field, char text[REPORT_DATE_SIZE])
+{
+    time_t when = field->is_date ? (time_t)strtoll(field->value, NULL, 10) : 0;
+    struct tm tm;
+
+    if (when && localtime_r(&when, &tm) && strftime(text, REPORT_DATE_SIZE, "%a %b %e %T %Y", &tm))
+        return text;
+    return field->value;
 }

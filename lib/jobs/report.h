@@ -7,6 +7,7 @@
 
 #include <time.h>
 
+enum { REPORT_DATE_SIZE = 64 };
 enum { REPORT_MAX_FIELDS = 1200 }; /* qmgr keeps up to 1,024 settings of one queue */
 
 struct field {
@@ -37,9 +38,13 @@ void report_printf(struct report *report, const char *name, const char *resource
 void report_built(struct report *report, const char *name, struct builder *text);
 void report_flag(struct report *report, const char *name, bool flag);
 void report_resources(struct report *report, const char *name, const struct resources *set);
+/* Adds a field of another report in the same pool. */
+void report_copy(struct report *report, const struct field *field);
 int report_end(const struct report *report, struct errmsg *err);
 
 /* The value of a field, or NULL. */
 const char *report_find(const struct report *report, const char *name, const char *resource);
+/* The value for a reader, which for a date is written into text. */
+const char *report_field_text(const struct field *field, char text[REPORT_DATE_SIZE]);
 
 #endif

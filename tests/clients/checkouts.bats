@@ -35,6 +35,17 @@ m1 m1 c1 c1 c2 c2 a b
 completed completed'
 }
 
+@test "ood_core's PBS Pro adapter submits, watches and controls jobs in that dialect" {
+    [[ $ood_core && $ood_support ]] || skip 'give tests/clients/run --ood-core and --ood-support'
+    run --separate-stderr -0 alice env NODESPEC_DIALECT=pbspro timeout 120 ruby -I "$ood_core/lib" \
+        -I "$ood_support/lib" "$BATS_TEST_DIRNAME/ood_pbspro.rb" "$NODESPEC_PREFIX"
+    assert_equal "$output" 'queued_held 1
+alice session 600 m1 c2 5 Time
+5 of 34
+0 completed
+queued_held, array of 3'
+}
+
 # MATLAB is not here. Its mw_mpiexec is Hydra, so MPICH's takes that place, and the worker is a shell.
 @test "MathWorks' PBS job wrapper starts one worker for each NumThreads slots" {
     [[ $matlab_plugin ]] || skip 'give tests/clients/run --matlab-plugin'

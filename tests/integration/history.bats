@@ -120,6 +120,17 @@ resources_used.mem=[0-9]+kb"
     assert_exits 153 'Unknown Job Id' alice tracejob "$((${bad%.*} + 1))"
 }
 
+@test "PBS Pro's history has forgotten jobs, for their owner alone" {
+    await_forgetting
+    assert_equal "$(alice qstat -f -F json -x "$good" "$bad" | jq -c '[.Jobs[] | .job_state, .Exit_status, .Job_Name]')" \
+        '["F",0,"a\"b","F",200,"STDIN"]'
+    assert_match "$(alice qstat -w -f -x "$good")" 'Resource_List.walltime = 00:01:30'
+    run -0 alice env NODESPEC_DIALECT=pbspro qselect -x -u alice
+    assert_equal "$(head -n 4 <<< "$output" | xargs)" "$good $bad $array $deleted"
+    assert_equal "$(alice qstat -w -x -t -J "$deleted" | grep -c ' F ')" 9
+    assert_equal "$(bob qstat -w -x)" ''
+}
+
 @test "a dependency on a forgotten job is judged from the database" {
     await_forgetting
     job_script <<< 'echo ran'
