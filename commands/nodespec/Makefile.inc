@@ -9,12 +9,11 @@ commands_nodespec_nodespec_SOURCES = \
 	commands/nodespec/explain_sbatch.c \
 	commands/nodespec/findings.c commands/nodespec/findings.h \
 	commands/nodespec/idioms.c commands/nodespec/idioms.h \
-	commands/nodespec/import.c commands/nodespec/import.h \
-	commands/nodespec/import_lua.c \
-	commands/nodespec/import_slurm.c \
 	commands/nodespec/lint.c \
 	commands/nodespec/main.c commands/nodespec/nodespec.h \
 	commands/nodespec/parse.c \
 	commands/nodespec/replay.c
 commands_nodespec_nodespec_LDADD = commands/libcommand.la $(ALL_LIBS) \
-	$(SLURM_LIBS) -ldl
+	$(SLURM_LIBS) -ldl -lm
+
+include commands/nodespec/import/Makefile.inc

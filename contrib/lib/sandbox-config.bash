@@ -2,9 +2,9 @@
 # shellcheck disable=SC2034,SC2154 # variables are shared with contrib/sandbox
 
 option_names=(prefix without compute node_groups threads gpus phantoms conf wrappers shared services
-    production spank_options)
-prefix='' policy='' compute=4 threads=1 phantoms=0 production=false
-without=() node_groups=() gpus=() conf=() shared=() services=() spank_options=()
+    production spank_options site)
+prefix='' policy='' compute=4 threads=1 phantoms=0 production=false site='' site_has_phantoms=false
+without=() node_groups=() gpus=() conf=() shared=() services=() spank_options=() site_phantoms=()
 declare -A wrappers=()
 
 # The values that each option takes.
@@ -12,7 +12,7 @@ declare -A option_patterns=(
     [--prefix]=. [--policy]=. [--share]=. [--nodes]=. [--conf]='=' [--without]='^(job_submit|spank)$'
     [--compute]='^[1-9][0-9]*$' [--threads]='^[1-9][0-9]*$' [--phantoms]='^(0|[1-9][0-9]*)$'
     [--gpus]='.=(.+:)?[1-9][0-9]*$' [--wrap]='^(slurmctld|slurmd|slurmstepd)=.'
-    [--service]='^(slurmdbd|backup)$' [--spank]=.
+    [--service]='^(slurmdbd|backup)$' [--spank]=. [--site]=.
 )
 
 read_options() {
@@ -28,6 +28,7 @@ read_options() {
         case $1 in
             --prefix) prefix=$(realpath -e -- "$2") && shared+=("$prefix") ;;
             --share) shared+=("$(realpath -e -- "$2")") ;;
+            --site) site=$(realpath -e -- "$2") && services+=(slurmdbd) ;;
             --policy) policy=$2 ;;
             --without) without+=("$2") ;;
             --service) services+=("$2") ;;
@@ -42,6 +43,12 @@ read_options() {
         esac || exit
         shift 2
     done
+    if [[ $site ]]; then
+        [[ $prefix ]] || die "--site needs --prefix, for its nodespec import"
+        if ((${#node_groups[@]} + ${#gpus[@]} + phantoms > 0)) || $production; then
+            die "--site brings its own nodes and users; leave out --nodes, --gpus, --phantoms and --production"
+        fi
+    fi
     ((${#node_groups[@]})) || node_groups=(
         "m1 CPUs=2 RealMemory=4096 Features=master,big_io"
         "c[1-$compute] CPUs=4 RealMemory=8192 Features=compute,standard"
@@ -98,9 +105,8 @@ SchedulerParameters=bf_interval=1,batch_sched_delay=0,sched_min_interval=0,bf_he
 KillWait=2
 ReturnToService=2
 MaxJobCount=200000
-PartitionName=batch Nodes=ALL Default=YES
-PartitionName=parallel Nodes=ALL
 SETTINGS
+    [[ $site ]] || printf '%s\n' 'PartitionName=batch Nodes=ALL Default=YES' 'PartitionName=parallel Nodes=ALL'
     if loads job_submit; then
         echo "PluginDir=$stock_plugins:$our_plugins"
         echo JobSubmitPlugins=nodespec
@@ -110,18 +116,22 @@ SETTINGS
     ! $production || production_settings
     ! has_service backup || printf '%s\n' SlurmctldHost=backup SlurmctldTimeout=3 CommunicationParameters=NoCtldInAddrAny
     # Phantoms are powered-down cloud nodes, the one kind that the controller never tries to reach.
-    ((phantoms == 0)) || printf '%s\n' {Suspend,Resume}Program=/bin/true SuspendTime=100000000 \
-        ResumeTimeout=60000 PrivateData=cloud DebugFlags=NO_CONF_HASH
+    if ((phantoms > 0)) || $site_has_phantoms; then
+        printf '%s\n' {Suspend,Resume}Program=/bin/true SuspendTime=100000000 ResumeTimeout=60000 \
+            PrivateData=cloud DebugFlags=NO_CONF_HASH
+    fi
 }
 
-# Slurm complains of a repeated setting, so one of the user's takes the place of ours.
-settings() {
-    local line key
+# overridden_by LINE... < SETTINGS: prints both. Slurm complains of a repeated setting, so one of the
+# lines takes the place of its namesake.
+overridden_by() {
+    local line key given
+    given=$(printf '\n%s ' "${@,,}")
     while IFS= read -r line; do
         [[ $line == PartitionName=* ]] && key="${line%% *} " || key=${line%%=*}=
-        [[ $(printf '\n%s ' "${conf[@],,}") == *$'\n'"${key,,}"* ]] || echo "$line"
-    done < <(default_settings)
-    printf '%s\n' "${conf[@]}"
+        [[ $given == *$'\n'"${key,,}"* ]] || echo "$line"
+    done
+    printf '%s\n' "$@"
 }
 
 # Writes gres.conf, and fills $gres_of with each node's addition to slurm.conf.
@@ -173,6 +183,7 @@ write_configuration() {
     [[ $prefix != /usr ]] || our_plugins=$stock_plugins
     # Enough for scontrol to expand host lists.
     printf '%s\n' ClusterName=head SlurmctldHost=head > /etc/slurm/slurm.conf
+    [[ -z $site ]] || configure_site
     ((${#gpus[@]} == 0)) || declare_gpus
     nodes=$(describe_nodes)
     ((phantoms == 0)) || write_phantoms
@@ -180,6 +191,6 @@ write_configuration() {
     # be a plugin, but that of version 1 does nothing until it is used.
     [[ $(scontrol --version) != *" 2"[23].* ]] || cgroups=cgroup/v1
     echo "CgroupPlugin=$cgroups" > /etc/slurm/cgroup.conf
-    { echo "$nodes" && settings; } > /etc/slurm/slurm.conf
+    { echo "$nodes" && default_settings | overridden_by "${conf[@]}"; } > /etc/slurm/slurm.conf
     ! loads spank || echo "required $our_plugins/spank_nodespec.so" "${spank_options[@]}" > /etc/slurm/plugstack.conf
 }

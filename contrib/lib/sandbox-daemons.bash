@@ -95,7 +95,9 @@ start_cluster() {
     install -m 644 -o slurm -g slurm /dev/null "$dir/log/slurmctld.log"
     ! has_service slurmdbd || start_accounting
     ! $production || add_lab_users
+    [[ -z $site ]] || run_site_script qos.sh
     start_daemon slurmctld
+    [[ -z $site ]] || run_site_script accounts.sh
     ! has_service backup || start_daemon backup
     while read -r node; do
         mkdir -p "/run/slurm/$node/spool"
@@ -103,6 +105,7 @@ start_cluster() {
         launch "$node" slurmd -N "$node"
     done < /run/slurm/nodes
     wait_until $patience all_registered || die "not all nodes registered:"$'\n'"$(sinfo)"
+    [[ -z $site ]] || run_site_script reservations.sh
 }
 
 # A daemon and all that it started, known by their host name's namespace.

@@ -83,9 +83,11 @@ wrap_slurmstepd() {
 build_system() {
     build_network
     build_folders "$checkout" "$dir" "${shared[@]}"
+    [[ -z $site ]] || protect_machine
     printf '%s: files\n' passwd group hosts | override /etc/nsswitch.conf
     override /etc/hosts <<< $'127.0.0.1 localhost head\n127.9.0.1 backup'
     build_users
+    [[ -z $site ]] || { add_site_users && add_site_groups; }
     mount --bind "$dir/etc" /etc/slurm
     # Debian's /etc/profile sets PATH afresh in a login shell, such as a job's.
     printf 'PATH=%q\n' "$(user_path)" > /run/overrides/profile.d/nodespec.sh

@@ -8,7 +8,7 @@ lib_liboldsite_la_SOURCES = \
 	lib/oldsite/logged_request.c lib/oldsite/logged_request.h \
 	lib/oldsite/maui.c lib/oldsite/maui.h \
 	lib/oldsite/nodesfile.c lib/oldsite/nodesfile.h \
-	lib/oldsite/pairs.c lib/oldsite/pairs.h \
+	lib/oldsite/mom_config.c lib/oldsite/mom_config.h \
 	lib/oldsite/pbsnodes.c lib/oldsite/pbsnodes.h \
 	lib/oldsite/replay.c lib/oldsite/replay.h \
 	lib/oldsite/settings.c lib/oldsite/settings.h

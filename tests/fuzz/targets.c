@@ -3,8 +3,8 @@
 #include "lib/formats/exchange.h"
 #include "lib/oldsite/groups.h"
 #include "lib/oldsite/maui.h"
+#include "lib/oldsite/mom_config.h"
 #include "lib/oldsite/nodesfile.h"
-#include "lib/oldsite/pairs.h"
 #include "lib/oldsite/pbsnodes.h"
 #include "lib/oldsite/replay.h"
 #include "lib/options/output.h"
@@ -176,7 +176,7 @@ static const char *run_oldsite(const char *text)
     else if (*text == 'u')
         result = old_users_parse(&pool, content, &identities, &line, &err);
     else if (*text == 'p')
-        result = old_pairs_parse(&settings, OLD_MOM, "f", content, &line, &err);
+        result = old_mom_parse(&settings, "f", content, &line, &err);
     else
         result = old_maui_parse(&settings, "f", content, &line, &err);
     old_settings_release(&settings);

@@ -3,7 +3,7 @@
 #include "lib/oldsite/dump.h"
 #include "lib/oldsite/groups.h"
 #include "lib/oldsite/maui.h"
-#include "lib/oldsite/pairs.h"
+#include "lib/oldsite/mom_config.h"
 #include "lib/oldsite/pbsnodes.h"
 
 #include <inttypes.h>
@@ -68,19 +68,19 @@ START_TEST(maui_file_is_read)
 }
 END_TEST
 
-static const struct reading pair_files[] = {
+static const struct reading mom_files[] = {
     {"$tmpdir\t/a # why\r\n\r\n#$x 1\r\nsize[fs=/tmp]", "1 $tmpdir=/a; 4 size[fs=/tmp]"},
     {"$usecp *:/a /a\n$USECP *:/b /b", "1 $usecp=*:/a /a; 2 $USECP+=*:/b /b"},
-    {"VALIDATEPATH = false", "1 VALIDATEPATH=false"},
+    {"$prologalarm = 30", "1 $prologalarm=30"},
 };
 
-START_TEST(pairs_are_read)
+START_TEST(mom_config_is_read)
 {
     struct old_settings settings = {.pool = &pool};
     unsigned line;
 
-    assert_ok(old_pairs_parse(&settings, OLD_MOM, "f", pair_files[_i].text, &line, &err));
-    ck_assert_str_eq(listed(&settings), pair_files[_i].result);
+    assert_ok(old_mom_parse(&settings, "f", mom_files[_i].text, &line, &err));
+    ck_assert_str_eq(listed(&settings), mom_files[_i].result);
 }
 END_TEST
 
@@ -212,7 +212,7 @@ END_TEST
 void unit_tests(TCase *tests)
 {
     add_table_test(tests, maui_file_is_read, maui_files);
-    add_table_test(tests, pairs_are_read, pair_files);
+    add_table_test(tests, mom_config_is_read, mom_files);
     add_table_test(tests, groups_are_read, group_files);
     add_table_test(tests, pbsnodes_is_read, pbsnodes_files);
     tcase_add_test(tests, users_are_read);

@@ -1,4 +1,4 @@
-#include "lib/oldsite/pairs.h"
+#include "lib/oldsite/mom_config.h"
 
 #include "lib/oldsite/lines.h"
 #include "lib/util/text.h"
@@ -18,15 +18,15 @@ static bool accumulates(const char *key)
     return false;
 }
 
-int old_pairs_parse(struct old_settings *settings, enum old_source source, const char *file,
-                    const char *text, unsigned *line, struct errmsg *err)
+int old_mom_parse(struct old_settings *settings, const char *file, const char *text, unsigned *line,
+                  struct errmsg *err)
 {
     struct old_lines lines = {.pool = settings->pool, .rest = text};
     char *key;
     int found;
 
     while ((found = old_lines_next(&lines, &key, err)) > 0) {
-        struct old_setting setting = {.source = source, .file = file, .line = lines.number};
+        struct old_setting setting = {.source = OLD_MOM, .file = file, .line = lines.number};
         char *end;
 
         *line = lines.number;
