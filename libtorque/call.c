@@ -13,30 +13,35 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Unlike a pipe, a file in memory cannot be held open by a child of another thread. It lies above
- * the standard streams, which a daemon may have closed. */
-static int open_capture(void)
+int call_above_streams(int fd)
 {
-    int low = memfd_create("libtorque", MFD_CLOEXEC);
-    int high = low < 0 ? -1 : fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    int high;
 
-    if (low >= 0)
-        close(low);
+    if (fd < 0 || fd > STDERR_FILENO)
+        return fd;
+    high = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(fd);
     return high;
 }
 
-/* Returns 0 or an error number. */
-static int run(const char *const *arguments, int output, int errors)
+/* Unlike a pipe, a file in memory cannot be held open by a child of another thread. */
+static int open_capture(void)
+{
+    return call_above_streams(memfd_create("libtorque", MFD_CLOEXEC));
+}
+
+int call_spawn(const char *const *arguments, const int streams[3])
 {
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
-    pid_t child;
+    pid_t child = 0;
 
     if (error)
         return error;
-    error = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    if (!error)
-        error = posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO && !error; fd++) {
+        if (streams[fd] >= 0)
+            error = posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
+    }
     if (!error)
         error =
             posix_spawn(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
@@ -78,8 +83,10 @@ static void collect(int output, int errors, struct call *call)
 void call_run(const char *const *arguments, struct call *call)
 {
     int output = open_capture(), errors = open_capture();
-    int error = output < 0 || errors < 0 ? errno : run(arguments, output, errors);
+    int error = errno;
 
+    if (output >= 0 && errors >= 0)
+        error = call_spawn(arguments, (const int[]){-1, output, errors});
     *call = (struct call){.status = STATUS_FAILED};
     if (error)
         snprintf(call->message, sizeof call->message, "cannot run %.150s: %s", arguments[0],

@@ -11,17 +11,25 @@
 #ifndef NODESPEC_CALL_H
 #define NODESPEC_CALL_H
 
+#include "libtorque/failure.h"
+
 #define CALL_PROGRAM (NODESPEC_LIBEXECDIR "/torque-call")
 #define CALL_END "\f"
 
 struct call {
     int status; /* as in errmsg.h */
     char *output;
-    char message[256]; /* the first line of what went wrong */
+    char message[FAILURE_MAX_TEXT]; /* the first line of what went wrong */
 };
 
 /* arguments starts with CALL_PROGRAM and ends with NULL. Release call->output with free(); it is
  * NULL unless the status is 0. */
 void call_run(const char *const *arguments, struct call *call);
+
+/* Runs a program and waits for it. streams are its 0, 1 and 2, with -1 for the host's own. Returns
+ * 0 or an error number. */
+int call_spawn(const char *const *arguments, const int streams[3]);
+/* Moves a descriptor above the standard streams, which a daemon may have closed. -1 stays -1. */
+int call_above_streams(int fd);
 
 #endif

@@ -1,17 +1,22 @@
 #include "libtorque/reply.h"
 
-#include <stdbool.h>
+#include "lib/util/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 static bool is_wanted(const struct attrl *wanted, const char *name, const char *resource)
 {
+    if (!wanted)
+        return true;
     for (const struct attrl *entry = wanted; entry; entry = entry->next) {
-        if (entry->name && strcmp(entry->name, name) == 0 &&
-            (!entry->resource || !*entry->resource || strcmp(entry->resource, resource) == 0))
+        bool any_resource = !entry->resource || !*entry->resource;
+
+        if (text_equal(entry->name, name) &&
+            (any_resource || text_equal(entry->resource, resource)))
             return true;
     }
-    return !wanted;
+    return false;
 }
 
 /* Each item and its strings are one allocation. */
@@ -46,7 +51,9 @@ int reply_parse(char *text, const struct attrl *wanted, struct batch_status **li
     struct attrl **next_attribute = NULL;
 
     *list = NULL;
-    for (char *line; (line = strsep(&text, "\n")) && *line;) {
+    while (text && *text) {
+        /* A line is an object's name, or has none and then the three fields of an attribute. */
+        char *line = strsep(&text, "\n");
         const char *object = strsep(&line, "\t"), *name = strsep(&line, "\t");
         const char *resource = strsep(&line, "\t");
 

@@ -2,7 +2,7 @@
 #ifndef NODESPEC_REPLY_H
 #define NODESPEC_REPLY_H
 
-#include "libtorque/torque.h"
+#include "libtorque/include/pbs_ifl.h"
 
 /* Cuts text up, and keeps only the wanted attributes, or with NULL all. Release *list with
  * pbs_statfree(). Returns -1, and no list, if memory runs out. */

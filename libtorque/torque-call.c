@@ -8,6 +8,7 @@
 #include "lib/jobs/job_holds.h"
 #include "lib/util/text.h"
 #include "libtorque/call.h"
+#include "libtorque/job_commands.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,6 +74,23 @@ static int delete_job(char **words)
     return control_jobs(&action, words, 1);
 }
 
+static int plan_purge(const struct job *job, const void *arguments, struct job_change *change,
+                      struct errmsg *err)
+{
+    /* Only Slurm can forget a finished job, and it soon will. */
+    if (job_require_unfinished(job, err) < 0)
+        return 0;
+    return job_action_delete().plan(job, arguments, change, err);
+}
+
+static int purge_job(char **words)
+{
+    struct job_action action = job_action_delete();
+
+    action.plan = plan_purge;
+    return control_jobs(&action, words, 1);
+}
+
 /* The argument is the holds. */
 static int change_holds(char **words, struct job_action (*action_for)(const unsigned *holds))
 {
@@ -95,10 +113,15 @@ static int release_job(char **words)
 static const struct verb {
     const char *name;
     int (*run)(char **words);
+    bool runs_command; /* which then talks to Slurm, and prints */
 } verbs[] = {
-    {"jobs", show_jobs},     {"elements", show_elements}, {"nodes", show_nodes},
-    {"queues", show_queues}, {"server", show_server},     {"delete", delete_job},
-    {"hold", hold_job},      {"release", release_job},
+    {"jobs", show_jobs, false},         {"elements", show_elements, false},
+    {"nodes", show_nodes, false},       {"queues", show_queues, false},
+    {"server", show_server, false},     {"delete", delete_job, false},
+    {"purge", purge_job, false},        {"hold", hold_job, false},
+    {"release", release_job, false},    {"submit", job_command_submit, true},
+    {"alter", job_command_alter, true}, {"signal", job_command_signal, true},
+    {"move", job_command_move, true},   {"rerun", job_command_rerun, true},
 };
 
 /* Also runs when a failure, ours or libslurm's, ends the program early. */
@@ -115,6 +138,8 @@ int main(int argc, char **argv)
     for (size_t i = 0; argc > 2 && i < ARRAY_SIZE(verbs); i++) {
         if (!text_equal(argv[1], verbs[i].name))
             continue;
+        if (verbs[i].runs_command)
+            return verbs[i].run(argv + 2);
         status_connect();
         output_begin(OUTPUT_LIBRARY, OUTPUT_JOBS);
         return command_end(verbs[i].run(argv + 2));

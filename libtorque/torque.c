@@ -1,93 +1,94 @@
-#include "libtorque/torque.h"
-
-#include "lib/slurm/error.h"
+/* torque.c: the calls of pbs_ifl.h. Each is one verb of torque-call: see call.h. */
 #include "lib/util/text.h"
+#include "lib/util/words.h"
 #include "libtorque/call.h"
+#include "libtorque/failure.h"
+#include "libtorque/include/pbs_error.h"
+#include "libtorque/include/pbs_ifl.h"
 #include "libtorque/reply.h"
 
-#include <stdio.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CONDITIONS = 64, WORDS_FOR_CONDITION = 4 };
+enum { MAX_CONDITIONS = 64 };
 
 static char default_server[] = "localhost";
-int pbs_errno;
 char *pbs_server = default_server;
 
-/* The last entry stands for all other statuses. Clients know only the numbers of Torque's table. */
-static const struct error {
-    int status, number;
-    const char *text;
-} errors[] = {
-    {STATUS_UNKNOWN_JOB, PBSE_UNKJOBID, "Unknown Job Id"},
-    {STATUS_USAGE, PBSE_IVALREQ, "Invalid request"},
-    {STATUS_DENIED, PBSE_PERM, "Unauthorized Request"},
-    {STATUS_BAD_VALUE, PBSE_BADATVAL, "Bad value"},
-    {STATUS_BAD_STATE, PBSE_BADSTATE, "Request invalid for state of job"},
-    {STATUS_NOT_HELD, PBSE_BADSTATE, NULL},
-    {STATUS_UNKNOWN_QUEUE, PBSE_UNKQUE, "Unknown queue"},
-    {STATUS_UNKNOWN_RESOURCE, PBSE_UNKRESC, "Unknown resource"},
-    {STATUS_UNKNOWN_NODE, PBSE_UNKNODE, "Unknown node"},
-    {-1, PBSE_NOSUP, "This libtorque cannot submit jobs; use qsub"},
-    {STATUS_FAILED, PBSE_SYSTEM, "The request to Slurm failed"},
+/* The arguments of one call. Running out of memory is remembered. */
+struct request {
+    struct pool pool;
+    struct words words;
+    bool failed;
 };
 
-static _Thread_local struct {
-    int number;
-    char message[sizeof((struct call *)NULL)->message];
-} last_failure;
-
-static int fail(int number, const char *message)
+static void add(struct request *request, const char *word)
 {
-    last_failure.number = number;
-    snprintf(last_failure.message, sizeof last_failure.message, "%s", message);
-    __atomic_store_n(&pbs_errno, number, __ATOMIC_RELAXED);
-    return number;
+    if (words_add(&request->words, &request->pool, word ? word : "") < 0)
+        request->failed = true;
 }
 
-char *pbs_strerror(int error)
+static struct request request_for(const char *verb, const char *operand)
 {
-    if (error == last_failure.number && *last_failure.message)
-        return last_failure.message;
-    for (size_t i = 0; i < ARRAY_SIZE(errors); i++) {
-        if (errors[i].number == error)
-            return (char *)errors[i].text;
-    }
-    return error ? "Unknown error" : "No error";
+    struct request request = {0};
+
+    add(&request, CALL_PROGRAM);
+    add(&request, verb);
+    add(&request, operand);
+    return request;
 }
 
-/* Returns 0, or the error's number. */
-static int ask(const char *const *arguments, const struct attrl *wanted, struct batch_status **list)
+static int no_memory(void)
 {
-    const struct error *error = errors;
-    struct call call;
-    int result;
+    return failure_set(PBSE_SYSTEM, "out of memory");
+}
 
-    call_run(arguments, &call);
-    if (call.status) {
-        while (error->status != call.status && error->status != STATUS_FAILED)
-            error++;
-        return fail(error->number, call.message);
-    }
-    result = list ? reply_parse(call.output, wanted, list) : 0;
-    free(call.output);
-    return result < 0 ? fail(PBSE_SYSTEM, "out of memory") : 0;
+/* Releases the request. Returns 0, or the error's number. Release *output with free(), unless
+ * output is NULL. */
+static int ask(struct request *request, char **output)
+{
+    struct call call = {0};
+
+    if (!request->failed)
+        call_run(request->words.item, &call);
+    pool_release(&request->pool);
+    if (request->failed)
+        return no_memory();
+    if (call.status)
+        return failure_set(failure_number_of(call.status), call.message);
+    failure_forget();
+    if (output)
+        *output = call.output;
+    else
+        free(call.output);
+    return 0;
+}
+
+static struct batch_status *ask_for_list(struct request *request, const struct attrl *wanted)
+{
+    struct batch_status *list = NULL;
+    char *output = NULL;
+
+    if (ask(request, &output) == 0 && reply_parse(output, wanted, &list) < 0)
+        no_memory();
+    free(output);
+    return list;
 }
 
 static struct batch_status *describe(const char *verb, const char *id, const struct attrl *wanted)
 {
-    struct batch_status *list = NULL;
+    struct request request = request_for(verb, id);
 
-    ask((const char *[]){CALL_PROGRAM, verb, id ? id : "", NULL}, wanted, &list);
-    return list;
+    return ask_for_list(&request, wanted);
 }
 
-static int change(const char *verb, const char *id, const char *holds)
+static int change(const char *verb, const char *id, const char *argument)
 {
-    return ask(
-        (const char *[]){CALL_PROGRAM, verb, id ? id : "", holds && *holds ? holds : "u", NULL},
-        NULL, NULL);
+    struct request request = request_for(verb, id);
+
+    add(&request, argument);
+    return ask(&request, NULL);
 }
 
 int pbs_connect(const char *server)
@@ -109,36 +110,117 @@ char *pbs_default(void)
     return name && *name ? name : default_server;
 }
 
+char *pbs_get_server_list(void)
+{
+    return pbs_default();
+}
+
+/* A connection holds nothing, so this is only a number that callers can size a table by. */
+int pbs_query_max_connections(void)
+{
+    return UCHAR_MAX;
+}
+
 struct batch_status *pbs_statjob(int connection, const char *id, struct attrl *wanted,
                                  const char *extend)
 {
+    bool whole_arrays = extend && strstr(extend, "summarize_arrays");
+
     (void)connection;
-    return describe(extend && strstr(extend, "summarize_arrays") ? "jobs" : "elements", id, wanted);
+    return describe(whole_arrays ? "jobs" : "elements", id, wanted);
 }
 
-struct batch_status *pbs_selstat(int connection, struct attrl *conditions, const char *extend)
+static bool are_conditions(const struct attropl *conditions)
 {
+    size_t count = 0;
+
+    for (const struct attropl *entry = conditions; entry; entry = entry->next) {
+        if (!entry->name || !entry->value || entry->op < EQ || entry->op > LT)
+            return false;
+        count++;
+    }
+    return count <= MAX_CONDITIONS;
+}
+
+static struct batch_status *select_jobs(const struct attropl *conditions,
+                                        const struct attrl *wanted)
+{
+    /* From EQ to LT, as an enum relation. */
     static const char *const relations[] = {"0", "1", "2", "3", "4", "5"};
-    const char *arguments[4 + MAX_CONDITIONS * WORDS_FOR_CONDITION] = {CALL_PROGRAM, "elements",
-                                                                       ""};
-    struct batch_status *list = NULL;
-    size_t count = 3;
+    struct request request;
+
+    if (!are_conditions(conditions)) {
+        failure_set(PBSE_IVALREQ,
+                    "give at most 64 conditions, each with a name, a relation and a value");
+        return NULL;
+    }
+    request = request_for("elements", NULL);
+    for (const struct attropl *entry = conditions; entry; entry = entry->next) {
+        add(&request, entry->name);
+        add(&request, entry->resource);
+        add(&request, relations[entry->op - EQ]);
+        add(&request, entry->value);
+    }
+    return ask_for_list(&request, wanted);
+}
+
+struct batch_status *pbs_selstat(int connection, struct attropl *conditions, const char *extend)
+{
+    (void)connection, (void)extend;
+    return select_jobs(conditions, NULL);
+}
+
+/* The list and its strings are one allocation. */
+static char **names_of(const struct batch_status *list)
+{
+    size_t count = 0, size = 0;
+    char **names, *text;
+
+    for (const struct batch_status *job = list; job; job = job->next) {
+        count++;
+        size += strlen(job->name) + 1;
+    }
+    names = calloc(1, (count + 1) * sizeof *names + size);
+    if (!names) {
+        no_memory();
+        return NULL;
+    }
+    text = (char *)(names + count + 1);
+    for (char **name = names; list; list = list->next) {
+        *name++ = text;
+        text = stpcpy(text, list->name) + 1;
+    }
+    return names;
+}
+
+char **pbs_selectjob(int connection, struct attropl *conditions, const char *extend)
+{
+    struct batch_status *list = select_jobs(conditions, &(struct attrl){.name = ATTR_state});
+    char **names = pbs_geterrmsg(connection) ? NULL : names_of(list);
+
+    (void)extend;
+    pbs_statfree(list);
+    return names;
+}
+
+char *pbs_locjob(int connection, const char *id, const char *extend)
+{
+    struct batch_status *job;
+    char *server;
 
     (void)connection, (void)extend;
-    for (const struct attrl *entry = conditions; entry; entry = entry->next) {
-        if (!entry->name || !entry->value || entry->op < EQ || entry->op > LT ||
-            count + WORDS_FOR_CONDITION >= ARRAY_SIZE(arguments)) {
-            fail(PBSE_IVALREQ,
-                 "give at most 64 conditions, each with a name, a relation and a value");
-            return NULL;
-        }
-        arguments[count++] = entry->name;
-        arguments[count++] = entry->resource ? entry->resource : "";
-        arguments[count++] = relations[entry->op - EQ];
-        arguments[count++] = entry->value;
+    if (!id || !*id) {
+        failure_set(PBSE_IVALREQ, "give a job's id");
+        return NULL;
     }
-    ask(arguments, NULL, &list);
-    return list;
+    job = describe("jobs", id, &(struct attrl){.name = ATTR_server});
+    if (!job)
+        return NULL;
+    server = strdup(job->attribs ? job->attribs->value : pbs_default());
+    if (!server)
+        no_memory();
+    pbs_statfree(job);
+    return server;
 }
 
 struct batch_status *pbs_statnode(int connection, const char *id, struct attrl *wanted,
@@ -161,28 +243,83 @@ struct batch_status *pbs_statserver(int connection, struct attrl *wanted, const 
     return describe("server", NULL, wanted);
 }
 
+static void add_attribute(struct request *request, const char *name, const char *resource,
+                          const char *value)
+{
+    add(request, name);
+    add(request, resource);
+    add(request, value);
+}
+
+char *pbs_submit(int connection, struct attropl *attributes, const char *script, const char *queue,
+                 const char *extend)
+{
+    struct request request = request_for("submit", script);
+    char *id = NULL;
+
+    (void)connection, (void)extend;
+    for (const struct attropl *entry = attributes; entry; entry = entry->next)
+        add_attribute(&request, entry->name, entry->resource, entry->value);
+    add_attribute(&request, ATTR_q, NULL, queue);
+    if (ask(&request, &id) == 0 && id)
+        id[strcspn(id, "\n")] = '\0';
+    return id;
+}
+
+int pbs_alterjob(int connection, const char *id, struct attrl *attributes, const char *extend)
+{
+    struct request request = request_for("alter", id);
+
+    (void)connection, (void)extend;
+    for (const struct attrl *entry = attributes; entry; entry = entry->next)
+        add_attribute(&request, entry->name, entry->resource, entry->value);
+    return ask(&request, NULL);
+}
+
+int pbs_alterjob_async(int connection, const char *id, struct attrl *attributes, const char *extend)
+{
+    return pbs_alterjob(connection, id, attributes, extend);
+}
+
 int pbs_deljob(int connection, const char *id, const char *extend)
 {
-    (void)connection, (void)extend;
-    return change("delete", id, NULL);
+    bool purges = extend && text_after(extend, DELPURGE);
+
+    (void)connection;
+    return change(purges ? "purge" : "delete", id, NULL);
 }
 
 int pbs_holdjob(int connection, const char *id, const char *holds, const char *extend)
 {
     (void)connection, (void)extend;
-    return change("hold", id, holds);
+    return change("hold", id, holds && *holds ? holds : USER_HOLD);
 }
 
 int pbs_rlsjob(int connection, const char *id, const char *holds, const char *extend)
 {
     (void)connection, (void)extend;
-    return change("release", id, holds);
+    return change("release", id, holds && *holds ? holds : USER_HOLD);
 }
 
-char *pbs_submit(int connection, struct attrl *attributes, const char *script, const char *queue,
-                 const char *extend)
+int pbs_movejob(int connection, const char *id, const char *queue, const char *extend)
 {
-    (void)connection, (void)attributes, (void)script, (void)queue, (void)extend;
-    fail(PBSE_NOSUP, "");
-    return NULL;
+    (void)connection, (void)extend;
+    return change("move", id, queue);
+}
+
+int pbs_rerunjob(int connection, const char *id, const char *extend)
+{
+    (void)connection, (void)extend;
+    return change("rerun", id, NULL);
+}
+
+int pbs_sigjob(int connection, const char *id, const char *signal, const char *extend)
+{
+    (void)connection, (void)extend;
+    return change("signal", id, signal);
+}
+
+int pbs_sigjobasync(int connection, const char *id, const char *signal, const char *extend)
+{
+    return pbs_sigjob(connection, id, signal, extend);
 }

@@ -73,6 +73,15 @@ int job_exit_status(uint64_t task_status)
     return (int)task_status;
 }
 
+struct words job_environment(void)
+{
+    struct words entries = {.item = (const char **)environ};
+
+    while (environ[entries.count])
+        entries.count++;
+    return entries;
+}
+
 uint64_t job_number(const char *name)
 {
     return text_number_or_zero(getenv(name));

@@ -24,6 +24,8 @@ long job_find_host(const struct layout *layout, const char *host);
 /* A task's status in the one byte of an exit status: a signal is told as a shell tells it. */
 int job_exit_status(uint64_t task_status);
 
+/* The NAME=value of this process, borrowed until one is next set. */
+struct words job_environment(void);
 /* The number in a variable, or 0. */
 uint64_t job_number(const char *name);
 /* The value of a variable, unless it is a default of ours. */

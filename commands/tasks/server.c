@@ -104,6 +104,20 @@ static void hear(void *context, const struct message *message)
     }
 }
 
+/* A task has our variables anyway, but with its own node's values for those that describe a node.
+ * A client that passes all of its own must not undo that. */
+static void drop_our_variables(struct words *variables)
+{
+    const struct words ours = job_environment();
+    size_t kept = 0;
+
+    for (size_t i = 0; i < variables->count; i++) {
+        if (!words_has(&ours, variables->item[i]))
+            variables->item[kept++] = variables->item[i];
+    }
+    variables->count = kept;
+}
+
 static int start_task(struct server *server, const struct message *message, uint64_t *number,
                       struct errmsg *err)
 {
@@ -111,10 +125,12 @@ static int start_task(struct server *server, const struct message *message, uint
     struct pool pool = {0};
     int result;
 
-    if (message_parse_request(&pool, message, &request) < 0 || request.range.count != 1)
+    if (message_parse_request(&pool, message, &request) < 0 || request.range.count != 1) {
         result = errmsg_set(err, STATUS_FAILED, "the request is not for one task");
-    else
+    } else {
+        drop_our_variables(&request.variables);
         result = launcher_start(server->launcher, &request, number, err);
+    }
     pool_release(&pool);
     return result;
 }

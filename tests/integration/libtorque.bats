@@ -11,9 +11,53 @@ torque() {
         < "$BATS_TEST_DIRNAME/libtorque.py" 2>&1 | jq -cr "$1"
 }
 
-@test "it exports what Open OnDemand binds, and nothing else" {
-    assert_equal "$(nm -D --defined-only "$NODESPEC_PREFIX/lib/libtorque.so" | sed 's/.* pbs_//' | sort | xargs)" \
-        'connect default deljob disconnect errno holdjob rlsjob selstat server statfree statjob statnode statque statserver strerror submit'
+@test "it has Torque's soname, needs only libc, and exports what its headers declare" {
+    local library=$NODESPEC_PREFIX/lib/libtorque.so
+    assert_equal "$(objdump -p "$library.2" | awk '/SONAME|NEEDED/ && !/ld-linux/ { print $2 }' | sort | xargs)" \
+        'libc.so.6 libtorque.so.2'
+    assert_equal "$(nm -D --defined-only "$library" | sed 's/.* //' | sort | xargs)" \
+        "$(grep -hE '^[a-z].*(\(|extern [a-z])|^extern [a-z]' "$NODESPEC_PREFIX"/include/*.h |
+            grep -oE '\b(pbse?|tm)_[a-z_]+[(;]' | tr -d '(;' | sort | xargs)"
+    assert_equal "$(pbs-config --version)" 6.1.3
+}
+
+@test "a job is submitted with its attributes, and not with its script's directives" {
+    mkdir work; chown --reference . work
+    printf '%s\n' '#PBS -l nodes=99' 'echo $PBS_JOBNAME $PBS_NP $PBS_O_WORKDIR "$A" $1; echo errors >&2' > ./-job
+    job=$(torque .result submit -job parallel Job_Name=named Resource_List.nodes=m1+c2:ppn=3 \
+        Resource_List.walltime=90 "Variable_List=A=x\\,y,PBS_O_WORKDIR=$PWD/work" Join_Path=y \
+        "Output_Path=head:$PWD/out" Hold_Types=u Checkpoint=u Keep_Files=n Priority=0 Rerunable=True \
+        Shell_Path_List=/bin/sh job_arguments=first Execution_Time=1000000000 umask=18)
+    assert_match "$job" '^[0-9]+\.head$'
+    assert_equal "$(torque '.result[] | [.job_state, .queue] | join(" ")' stat job "$job")" 'H parallel'
+    assert_equal "$(torque .errno release "$job")" 0
+    await_job "$job"
+    assert_equal "$(xargs < out) $(stat -c %a out)" "named 4 $PWD/work x,y first errors 644"
+    assert_equal "$(torque .result purge "$job")" 0
+}
+
+@test "a submission that is refused has Torque's number and the cause" {
+    echo true > job
+    assert_match "$(torque '"\(.result) \(.errno) \(.message)"' submit job nosuch)" '^null 15020 .*nosuch'
+    assert_match "$(torque '"\(.errno) \(.message)"' submit job '' Resource_List.nodez=1)" '^15037 .*did you mean nodes'
+    assert_match "$(torque '"\(.errno) \(.message)"' submit job '' Colour=red)" '^15002 .*Colour'
+    assert_match "$(torque '"\(.errno) \(.message)"' submit nofile '')" '^15044 .*nofile'
+}
+
+@test "a job is altered, moved, found and signalled" {
+    sleeper -h
+    assert_equal "$(torque .result alter "$job" Job_Name=other Resource_List.walltime=600)" 0
+    assert_equal "$(torque .result move "$job" parallel)" 0
+    assert_equal "$(torque '.result[] | [.Job_Name, ."Resource_List.walltime", .queue] | join(" ")' stat job "$job")" \
+        'other 00:10:00 parallel'
+    assert_equal "$(torque .result ids Job_Name other) $(torque .result ids Job_Name none)" "[\"$job\"] []"
+    assert_equal "$(torque .result locate "$job")" head
+    assert_equal "$(torque .result signal "$job" KILL)" 15018
+    assert_equal "$(torque .errno release "$job")" 0
+    await_letter R
+    assert_equal "$(torque .result signal "$job" NOSUCH) $(torque .result signal all KILL)" '15015 15001'
+    assert_equal "$(torque .result signal "$job" SIGKILL)" 0
+    await_letter C
 }
 
 @test "a job is held, released, watched and deleted" {

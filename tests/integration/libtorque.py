@@ -1,6 +1,7 @@
-"""Calls libtorque.so as Open OnDemand does: libtorque.py LIBRARY CALL [ARGUMENT...] prints JSON."""
+"""Calls libtorque.so as Open OnDemand and DRMAA do: libtorque.py LIBRARY CALL [ARGUMENT...] prints JSON."""
 import ctypes as c
 import gc
+import itertools
 import json
 import os
 import signal
@@ -23,7 +24,9 @@ EQ = 4
 
 torque = c.CDLL(sys.argv[1], mode=os.RTLD_LOCAL)
 errno = c.c_int.in_dll(torque, "pbs_errno")
-torque.pbs_strerror.restype = c.c_char_p
+for texter in "strerror", "geterrmsg", "submit", "locjob":
+    getattr(torque, f"pbs_{texter}").restype = c.c_char_p
+torque.pbs_selectjob.restype = c.POINTER(c.c_char_p)
 for lister in "statjob", "selstat", "statnode", "statque", "statserver":
     getattr(torque, f"pbs_{lister}").restype = c.POINTER(Status)
 connection = torque.pbs_connect(b"any.host")
@@ -46,6 +49,21 @@ def take(objects):
 def stat(kind, name=b"", only=None):
     wanted = only and c.byref(Attribute(name=only))
     return take(getattr(torque, f"pbs_stat{kind.decode()}")(connection, name, wanted, None))
+
+
+def attributes(settings):
+    """The list for words such as Resource_List.nodes=2."""
+    first = None
+    for setting in reversed(settings):
+        key, _, value = setting.partition(b"=")
+        name, _, resource = key.partition(b".")
+        first = c.pointer(Attribute(first, name, resource or None, value))
+    return first
+
+
+def ids(name, value):
+    found = torque.pbs_selectjob(connection, c.byref(Attribute(name=name, value=value, op=EQ)), None)
+    return list(itertools.takewhile(bool, found))
 
 
 class MallocInfo(c.Structure):
@@ -79,8 +97,17 @@ calls = {
     "delete": lambda job: torque.pbs_deljob(connection, job, None),
     "hold": lambda job: torque.pbs_holdjob(connection, job, b"u", None),
     "release": lambda job: torque.pbs_rlsjob(connection, job, b"u", None),
+    "purge": lambda job: torque.pbs_deljob(connection, job, b"delpurge=1"),
+    "submit": lambda script, queue, *settings: torque.pbs_submit(
+        connection, attributes(settings), script, queue, None),
+    "alter": lambda job, *settings: torque.pbs_alterjob(connection, job, attributes(settings), None),
+    "move": lambda job, queue: torque.pbs_movejob(connection, job, queue, None),
+    "signal": lambda job, name: torque.pbs_sigjob(connection, job, name, None),
+    "locate": lambda job: torque.pbs_locjob(connection, job, None),
+    "ids": ids,
     "growth": growth,
 }
 result = calls[sys.argv[2]](*map(os.fsencode, sys.argv[3:]))
 print(json.dumps({"result": result, "errno": errno.value,
-                  "error": torque.pbs_strerror(errno.value).decode()}))
+                  "error": torque.pbs_strerror(errno.value),
+                  "message": torque.pbs_geterrmsg(connection)}, default=bytes.decode))
