@@ -21,8 +21,10 @@ static int delete_all(const struct job_action *action)
     struct slurm_job job;
     int status = 0;
 
-    finder_load(&finder,
-                (struct job_scope){.kind = getuid() ? SCOPE_USER : SCOPE_ALL, .number = getuid()});
+    if (getuid() == 0)
+        finder_load(&finder, (struct job_scope){.kind = SCOPE_ALL});
+    else
+        finder_load(&finder, (struct job_scope){.kind = SCOPE_USER, .number = getuid()});
     for (size_t position = 0; job_table_next(&finder.table, &position, &job);) {
         if (job_action_apply(action, &status_reader, &job, &err) == 0)
             continue;
@@ -31,6 +33,7 @@ static int delete_all(const struct job_action *action)
             continue;
         errmsg_format_before(&err, "%s", status_job(&job).full_id);
         status = command_report(&err);
+        /* The controller does not answer, and each further job would wait for it again. */
         if (status == STATUS_FAILED)
             break;
     }

@@ -9,6 +9,7 @@ enum { WIDTH = 78, TAB = 8 };
 static size_t break_piece(FILE *stream, size_t column, const char *piece, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
+        /* The later bytes of a character in UTF-8 take no column, and no break. */
         bool starts_character = (piece[i] & 0xc0) != 0x80;
 
         if (column >= WIDTH && starts_character) {
@@ -16,7 +17,8 @@ static size_t break_piece(FILE *stream, size_t column, const char *piece, size_t
             column = TAB;
         }
         putc(piece[i], stream);
-        column += starts_character;
+        if (starts_character)
+            column++;
     }
     return column;
 }

@@ -1,6 +1,8 @@
 #include "lib/jobs/job_details.h"
 
+#include "lib/formats/launch.h"
 #include "lib/jobs/job_controller.h"
+#include "lib/util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -142,7 +144,40 @@ static void add_usage(struct job_details *details, struct job *job)
                                     .virtual_memory = sum.virtual_memory};
 }
 
+static const char *arguments_in(struct pool *pool, const char *script)
+{
+    const char *line = text_after(script, LAUNCH_HEADER);
+    struct launch launch = {0};
+    struct errmsg ignored;
+
+    if (!line || launch_decode(pool, line, &launch, &ignored) < 0)
+        return NULL;
+    return launch.submit_args;
+}
+
+/* Arguments can hold secrets, so they are kept in the script, which Slurm shows to no other user.
+ */
+static void add_arguments(const struct job_details *details, struct job *job)
+{
+    char *script = NULL;
+    size_t length;
+    FILE *stream;
+
+    if (!job->source || !job->head || job->interactive || getuid() != job->uid)
+        return;
+    if (details->count > MAX_JOBS_ASKED_ONE_BY_ONE)
+        return;
+    stream = open_memstream(&script, &length);
+    if (!stream)
+        return;
+    slurm_job_batch_script(stream, job->components[0].slurm_number);
+    if (fclose(stream) == 0)
+        job->submit_arguments = arguments_in(job->pool, script);
+    free(script);
+}
+
 void job_details_add(struct job_details *details, struct job *job)
 {
     add_usage(details, job);
+    add_arguments(details, job);
 }

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Slurm drains no node without a reason. */
 #define NO_NOTE "set offline with pbsnodes"
@@ -95,6 +96,15 @@ static int add_job(struct node_table *table, struct job_reader *reader,
     return 0;
 }
 
+static bool any_in_use(const node_info_t *const *nodes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (compat_node_busy_cpus(nodes[i]))
+            return true;
+    }
+    return false;
+}
+
 int node_table_add_jobs(struct node_table *table, const node_info_t *const *wanted, size_t count,
                         struct job_reader *reader, struct errmsg *err)
 {
@@ -103,9 +113,7 @@ int node_table_add_jobs(struct node_table *table, const node_info_t *const *want
     size_t position = 0;
     int result;
 
-    while (count && !compat_node_busy_cpus(wanted[count - 1]))
-        count--;
-    if (!count)
+    if (!any_in_use(wanted, count))
         return 0;
     table->uses = pool_array(&table->pool, table->message->record_count, sizeof *table->uses);
     if (!table->uses)
@@ -186,8 +194,7 @@ static void add_status(const node_info_t *node, const struct node_use *use, stru
         return;
     if (node->os && node->free_mem != NO_VAL64 && node->cpu_load != NO_VAL)
         snprintf(measured, sizeof measured, "availmem=%" PRIu64 "kb,loadave=%.2f,",
-                 (node->free_mem < node->real_memory ? node->free_mem : node->real_memory) * 1024,
-                 node->cpu_load / 100.0);
+                 MIN(node->free_mem, node->real_memory) * 1024, node->cpu_load / 100.0);
     report_printf(report, "status", NULL,
                   "opsys=linux,uname=%s,totmem=%" PRIu64 "kb,physmem=%" PRIu64
                   "kb,ncpus=%u,%sstate=free,version=%s,jobs=%s",

@@ -15,8 +15,9 @@ static uint32_t number_of(const slurm_job_info_t *info)
 /* The record of an array's waiting elements has the index NO_VAL, so it comes last. */
 static uint64_t rank_of(const slurm_job_info_t *info)
 {
-    return (uint64_t)number_of(info) << 32 |
-           (info->het_job_id ? info->het_job_offset : info->array_task_id);
+    uint32_t within_job = info->het_job_id ? info->het_job_offset : info->array_task_id;
+
+    return (uint64_t)number_of(info) << 32 | within_job;
 }
 
 static int compare_ranks(const void *a, const void *b)
@@ -24,7 +25,9 @@ static int compare_ranks(const void *a, const void *b)
     uint64_t left = rank_of(*(slurm_job_info_t *const *)a);
     uint64_t right = rank_of(*(slurm_job_info_t *const *)b);
 
-    return (left > right) - (left < right);
+    if (left == right)
+        return 0;
+    return left < right ? -1 : 1;
 }
 
 static int ask_controller(job_info_msg_t **message, struct job_scope scope)
@@ -85,9 +88,10 @@ bool job_table_next(const struct job_table *table, size_t *position, struct slur
     *job = (struct slurm_job){.records = &table->sorted[*position]};
     job->id.number = number_of(job->records[0]);
     job->id.form = job->records[0]->array_job_id ? JOBID_ARRAY : JOBID_PLAIN;
-    for (; *position < table->count && number_of(table->sorted[*position]) == job->id.number;
-         ++*position)
+    while (*position < table->count && number_of(table->sorted[*position]) == job->id.number) {
         job->record_count++;
+        ++*position;
+    }
     return true;
 }
 
@@ -114,7 +118,7 @@ static bool find_element(struct slurm_job *job, uint32_t index)
     if (info == job->record_count) {
         if (!waiting || index >= slurm_bit_size(waiting) || !slurm_bit_test(waiting, index))
             return false;
-        info--;
+        info = job->record_count - 1;
     }
     *job = element_at(job, info, index);
     return true;
@@ -128,7 +132,9 @@ bool job_table_find(const struct job_table *table, struct jobid id, struct slurm
         return false;
     if (id.form == JOBID_PLAIN)
         return true;
-    return job->id.form == JOBID_ARRAY && (id.form == JOBID_ARRAY || find_element(job, id.index));
+    if (job->id.form != JOBID_ARRAY)
+        return false;
+    return id.form == JOBID_ARRAY || find_element(job, id.index);
 }
 
 bool job_next_element(const struct slurm_job *job, struct job_walk *walk, struct slurm_job *element)
@@ -140,6 +146,7 @@ bool job_next_element(const struct slurm_job *job, struct job_walk *walk, struct
         return job_next_batch(job, walk, element);
     waiting = waiting_indexes(job);
     next = walk->info < job->record_count ? job->records[walk->info]->array_task_id : NO_VAL;
+    /* The waiting elements that come before the next one with a record of its own. */
     for (; waiting && walk->index < next && walk->index < slurm_bit_size(waiting); walk->index++) {
         if (slurm_bit_test(waiting, walk->index)) {
             *element = element_at(job, job->record_count - 1, walk->index++);
