@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
 job_desc_msg_t job_update_nothing(void)
@@ -157,19 +158,36 @@ static int call_slurm(const struct job_request *request, job_array_resp_msg_t **
     }
 }
 
+/* For elements of an array, Slurm reports success and puts the outcomes in a list. Those that have
+ * moved on are passed over, unless all have. */
+static int worst_outcome(const job_array_resp_msg_t *outcomes, bool sets_slot_limit)
+{
+    int passed_over = SLURM_SUCCESS;
+    bool any_done = false;
+
+    for (uint32_t i = 0; i < outcomes->job_array_count; i++) {
+        int code = (int)outcomes->error_code[i];
+        struct errmsg failure;
+
+        /* A slot limit is the whole array's, and holds even though finished elements refuse it. */
+        if (error_check(code, &failure) == 0 || (sets_slot_limit && code == ESLURM_JOB_FINISHED))
+            any_done = true;
+        else if (job_error_is_state(&failure))
+            passed_over = code;
+        else
+            return code;
+    }
+    return any_done ? SLURM_SUCCESS : passed_over;
+}
+
 static int send_request(const struct job_request *request, struct errmsg *err)
 {
     bool sets_slot_limit = request->kind == REQUEST_UPDATE && request->update->array_inx;
     job_array_resp_msg_t *outcomes = NULL;
     int code = error_code(call_slurm(request, &outcomes));
 
-    /* For elements of an array, Slurm reports success and puts the outcome in a list. */
-    for (uint32_t i = 0; outcomes && !code && i < outcomes->job_array_count; i++) {
-        code = (int)outcomes->error_code[i];
-        /* A slot limit is the whole array's, and holds even though finished elements refuse it. */
-        if (sets_slot_limit && code == ESLURM_JOB_FINISHED)
-            code = SLURM_SUCCESS;
-    }
+    if (outcomes && !code)
+        code = worst_outcome(outcomes, sets_slot_limit);
     slurm_free_job_array_resp(outcomes);
     if (error_check(code, err) == 0)
         return 0;
@@ -199,16 +217,94 @@ static bool same_job(struct jobid a, struct jobid b)
     return a.number == b.number && a.form == b.form && a.index == b.index;
 }
 
-/* Sends the requests for one job, up to the first that fails, and moves *next past all of them. */
+/* The first request after those for the same job, element or batch. */
+static const struct job_request *next_job(const struct job_request *request)
+{
+    struct jobid job = request->job;
+
+    while (request && same_job(request->job, job))
+        request = request->next;
+    return request;
+}
+
+/* Of an update's strings, only the comment is made anew for each element. */
+static bool same_update(const job_desc_msg_t *a, const job_desc_msg_t *b)
+{
+    job_desc_msg_t other;
+
+    if (!a || !b)
+        return a == b;
+    if (!text_equal(a->comment, b->comment))
+        return false;
+    memcpy(&other, b, sizeof other);
+    other.comment = a->comment;
+    /* Slurm zeroes the padding. A difference there would only cost a request. */
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
+    return memcmp(a, &other, sizeof other) == 0;
+}
+
+/* Whether two elements of an array have the same requests, each for that element alone. */
+static bool asks_the_same(const struct job_request *a, const struct job_request *b)
+{
+    const struct job_request *a_end = next_job(a), *b_end = next_job(b);
+
+    if (a->job.form != JOBID_ELEMENT || b->job.form != JOBID_ELEMENT ||
+        a->job.number != b->job.number)
+        return false;
+    for (; a != a_end && b != b_end; a = a->next, b = b->next) {
+        if (a->kind != b->kind || a->signal != b->signal || !same_update(a->update, b->update))
+            return false;
+        if (!strchr(a->slurm_id, '_'))
+            return false;
+    }
+    return a == a_end && b == b_end;
+}
+
+/* Names the elements from first up to end, as in 12_1-4,7. NULL if memory runs out. */
+static const char *name_elements(const struct job_request *first, const struct job_request *end,
+                                 struct pool *pool)
+{
+    struct builder name = {0};
+    char separator = '_';
+
+    builder_printf(&name, "%" PRIu32, first->job.number);
+    for (const struct job_request *at = first; at != end; separator = ',') {
+        uint32_t from = at->job.index, to = from;
+
+        for (at = next_job(at); at != end && at->job.index == to + 1; at = next_job(at))
+            to++;
+        builder_printf(&name, "%c%" PRIu32, separator, from);
+        if (to > from)
+            builder_printf(&name, "-%" PRIu32, to);
+    }
+    return builder_finish(&name, pool);
+}
+
+/* Sends the requests for one job, up to the first that fails, and moves *next past all of them. The
+ * elements that follow with the same requests go along, as each call takes the controller's locks.
+ */
 static int send_for_job(const struct job_request **next, struct errmsg *err)
 {
-    struct jobid job = (*next)->job;
+    const struct job_request *first = *next, *own_end = next_job(first);
+    const char *elements = NULL;
+    struct pool pool = {0};
     int result = 0;
 
-    for (; *next && same_job((*next)->job, job); *next = (*next)->next) {
-        if (result == 0)
-            result = send_request(*next, err);
+    *next = own_end;
+    while (*next && asks_the_same(first, *next))
+        *next = next_job(*next);
+    if (*next != own_end) {
+        elements = name_elements(first, *next, &pool);
+        result = elements ? 0 : errmsg_nomem(err);
     }
+    for (const struct job_request *at = first; result == 0 && at != own_end; at = at->next) {
+        struct job_request request = *at;
+
+        if (elements)
+            request.slurm_id = elements;
+        result = send_request(&request, err);
+    }
+    pool_release(&pool);
     return result;
 }
 

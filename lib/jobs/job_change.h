@@ -29,7 +29,7 @@ struct job_request {
 /* What a change leaves for the controller to judge: see job_verdict.h. */
 struct job_ticket {
     uint32_t id;
-    size_t count; /* of jobs and batches; 0 if there is nothing to wait for */
+    size_t count; /* of jobs and elements; 0 if there is nothing to wait for */
 };
 
 /* Starts as {0}. It lives in the pools of its jobs, and borrows the strings of its updates. */

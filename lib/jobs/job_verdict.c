@@ -33,7 +33,7 @@ int job_change_ask(struct job_change *change, const struct job *job, struct chan
     if (job_change_component(change, job, 0, update, err) < 0)
         return -1;
     change->ticket.id = wish.id;
-    change->ticket.count++;
+    change->ticket.count += job_batch_size(job->source);
     return 0;
 }
 
@@ -45,12 +45,13 @@ struct progress {
     struct job_change withdrawal;
 };
 
-static void note_refusal(struct progress *progress, const struct errmsg *refusal)
+static void note_refusal(struct progress *progress, const struct job *job,
+                         const struct errmsg *refusal)
 {
     if (!job_error_is_state(refusal) || !progress->refused)
         progress->refusal = *refusal;
     if (job_error_is_state(refusal))
-        progress->passed_over++;
+        progress->passed_over += job_batch_size(job->source);
     else
         progress->refused++;
 }
@@ -75,12 +76,12 @@ static void read_verdict(const struct job *job, uint32_t id, struct progress *pr
     if (!text || record_parse(job->pool, text, &record, &refusal) < 0 || record.verdict.id != id)
         return;
     if (!record.verdict.status) {
-        progress->made++;
+        progress->made += job_batch_size(job->source);
         return;
     }
     errmsg_format(&refusal, record.verdict.status, "%s",
                   record.verdict.text ? record.verdict.text : "the controller refused");
-    note_refusal(progress, &refusal);
+    note_refusal(progress, job, &refusal);
 }
 
 static int look_at(const struct job *job, uint32_t id, struct progress *progress,
@@ -96,7 +97,7 @@ static int look_at(const struct job *job, uint32_t id, struct progress *progress
     /* Slurm lets nobody write to a job that has ended. */
     if (job->state == 'C' || job->state == 'E') {
         errmsg_format(&refusal, STATUS_BAD_STATE, BAD_STATE "it has already ended");
-        note_refusal(progress, &refusal);
+        note_refusal(progress, job, &refusal);
         return 0;
     }
     progress->waiting++;
