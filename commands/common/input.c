@@ -169,10 +169,13 @@ static void check_program(const struct input *input)
         command_die(STATUS_USAGE, "-I: it runs no program after '--'; give -x and a script");
 }
 
+#define MOAB_PREFIX "#MSUB"
+
 void input_read(int argc, char **argv, bool use_stdin, struct input *input)
 {
     struct written_options command = {0}, directives = {0};
     struct options *options = &input->options;
+    bool is_msub = strcmp(program_invocation_short_name, "msub") == 0;
     const char *prefix, *text;
     struct errmsg err;
 
@@ -186,6 +189,9 @@ void input_read(int argc, char **argv, bool use_stdin, struct input *input)
     if (!prefix)
         prefix = DIRECTIVE_PREFIX;
     if (text && written_from_script(&command_pool, text, prefix, &directives, &err) < 0)
+        fail_at(input, directives.fault_line, &err);
+    if (text && is_msub &&
+        written_from_script(&command_pool, text, MOAB_PREFIX, &directives, &err) < 0)
         fail_at(input, directives.fault_line, &err);
     if (options_read(&command_pool, &directives, &command, time(NULL), options, &err) < 0)
         fail_at(input, options->fault_line, &err);

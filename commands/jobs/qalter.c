@@ -86,6 +86,8 @@ static struct alteration alteration_of(const struct options *options, const stru
     struct alteration alteration = {.fields = job_fields_of(options),
                                     .resources = options->request.resources,
                                     .priority = options_text(options, OPT_PRIORITY),
+                                    .mail_points = options_text(options, OPT_MAIL_POINTS),
+                                    .depend = options->depend,
                                     .policy = status_policy,
                                     .inventory = status_inventory};
 

@@ -11,10 +11,10 @@ _nodespec_words() { # COMMAND WORD PREVIOUS-WORD
     fi
     case "$command $3" in
         'pbsnodes '*) pbsnodes -l all | awk '{ print $1 }' ;;
-        *' -q' | *' -Q' | "qmove $1") qstat -Q -f | sed -n 's/^Queue: //p' ;;
+        *' -q' | *' -Q' | "qmove $1" | qstart* | qstop* | qenable* | qdisable*) qstat -Q -f | sed -n 's/^Queue: //p' ;;
         *' -u') compgen -u ;;
         "nodespec $1") "$1" --help | awk '/^  [a-z]/ { print $1 }' ;;
-        nodespec* | qsub* | qselect* | qmgr* | pbsdsh*) ;;
+        nodespec* | [qm]sub* | showq* | qselect* | qmgr* | pbsdsh*) ;;
         *) qselect -u "$USER" ;;
     esac
 }
@@ -27,4 +27,4 @@ _nodespec() {
     done < <(_nodespec_words "$@" 2> /dev/null < /dev/null | sort -u)
 }
 
-complete -o default -F _nodespec nodespec pbsdsh pbsnodes qalter qdel qhold qmgr qmove qrerun qrls qselect qsig qstat qsub tracejob
+complete -o default -F _nodespec canceljob checkjob msub nodespec pbs-config pbsdsh pbsnodes qalter qdel qdisable qenable qhold qmgr qmove qrerun qrls qrun qselect qsig qstart qstat qstop qsub showq showstart tracejob

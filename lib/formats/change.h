@@ -17,8 +17,8 @@ struct change {
     const char *depend;
 };
 
-/* The id of a verdict on why a routing queue cannot pass its job on. */
-#define VERDICT_ON_ROUTE UINT32_MAX
+/* The id of a verdict that no command asked for: why a job cannot be routed, or was deleted. */
+#define VERDICT_UNASKED UINT32_MAX
 
 struct change_verdict {
     uint32_t id; /* of the change; 0 if the job has had none */

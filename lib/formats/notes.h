@@ -17,7 +17,8 @@ struct job_notes {
     const char *account;           /* where Slurm, having no database, ignores a change */
     const char *priority;          /* as given to -p, which Slurm holds only as a nice value */
     bool user_hold;                /* lies under a system hold, as Slurm keeps only one */
-    const char *change; /* awaits the controller's verdict; as change_encode() writes it */
+    const char *change;      /* awaits the controller's verdict; as change_encode() writes it */
+    const char *mail_points; /* as given to -m, which Slurm holds only in part */
 };
 
 /* A comment that is NULL, or has no notes that can be read, gives {0}. */

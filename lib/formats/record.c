@@ -93,6 +93,7 @@ static char *encode(const struct record *record, struct pool *pool)
         json_put(&work, root, "workers", json_parse(record->workers, RECORD_MAX_TEXT, &ignored));
     json_put_number(&work, root, "spools_output", record->spools_output);
     json_put_number(&work, root, "replanned", record->replanned);
+    json_put_number(&work, root, "unrouted", record->unrouted);
     json_put_number(&work, root, "takes_account", record->takes_account);
     json_put_string(&work, root, "undo", record->undo);
     json_put_string(&work, root, "met", record->met);
@@ -306,6 +307,7 @@ static int read_rest(struct pool *pool, json_object *root, struct record *record
     record->part_cpus = (uint32_t)json_get_number(&work, root, "part_cpus", SHAPE_MAX_CPUS);
     record->spools_output = json_get_number(&work, root, "spools_output", 1);
     record->replanned = json_get_number(&work, root, "replanned", 1);
+    record->unrouted = json_get_number(&work, root, "unrouted", 1);
     record->takes_account = json_get_number(&work, root, "takes_account", 1);
     record->undo = json_get_string(&work, root, "undo");
     record->met = json_get_string(&work, root, "met");

@@ -50,6 +50,7 @@ struct record {
     const char *workers; /* the worker profile, as a JSON object; NULL if there is none */
     bool spools_output;  /* its output is delivered when it ends */
     bool replanned;      /* the record in the job's environment is out of date */
+    bool unrouted;       /* it waits in a routing queue */
     bool takes_account;  /* it named no account, and has yet to reach the queue that gives one */
     const char *undo;    /* as job_settings_encode() writes it */
     const char *met;     /* the jobs and elements that count towards its dependency so far */

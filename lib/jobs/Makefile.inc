@@ -8,6 +8,7 @@ lib_libjobs_la_SOURCES = \
 	lib/jobs/job.c lib/jobs/job.h \
 	lib/jobs/job_action.c lib/jobs/job_action.h \
 	lib/jobs/job_alter.c lib/jobs/job_alter.h \
+	lib/jobs/job_census.c lib/jobs/job_census.h \
 	lib/jobs/job_change.c lib/jobs/job_change.h \
 	lib/jobs/job_control.c lib/jobs/job_control.h \
 	lib/jobs/job_controller.c lib/jobs/job_controller.h \
@@ -15,15 +16,18 @@ lib_libjobs_la_SOURCES = \
 	lib/jobs/job_finder.c lib/jobs/job_finder.h \
 	lib/jobs/job_holds.c lib/jobs/job_holds.h \
 	lib/jobs/job_hosts.c lib/jobs/job_hosts.h \
+	lib/jobs/job_limit.c lib/jobs/job_limit.h \
 	lib/jobs/job_needs.c lib/jobs/job_needs.h \
 	lib/jobs/job_offline.c lib/jobs/job_offline.h \
 	lib/jobs/job_parents.c lib/jobs/job_parents.h \
 	lib/jobs/job_reader.c lib/jobs/job_reader.h \
 	lib/jobs/job_reason.c lib/jobs/job_reason.h \
 	lib/jobs/job_report.c lib/jobs/job_report.h \
+	lib/jobs/job_run.c lib/jobs/job_run.h \
 	lib/jobs/job_story.c lib/jobs/job_story.h \
 	lib/jobs/job_verdict.c lib/jobs/job_verdict.h \
 	lib/jobs/node_summary.c lib/jobs/node_summary.h \
+	lib/jobs/job_watch.c lib/jobs/job_watch.h \
 	lib/jobs/nodes.c lib/jobs/nodes.h \
 	lib/jobs/queue_report.c lib/jobs/queue_report.h \
 	lib/jobs/replan.c lib/jobs/replan.h \

@@ -88,6 +88,13 @@ bool job_is_waiting(const struct job *job)
     return job->state == 'Q' || job->state == 'H' || job->state == 'W';
 }
 
+const char *job_controllers_word(const struct job *job)
+{
+    const struct record *record = job_record(job);
+
+    return record && record->verdict.id == VERDICT_UNASKED ? record->verdict.text : NULL;
+}
+
 bool job_in_stopped_queue(const struct job *job)
 {
     if (!job->head || !job->head->queue_stopped)

@@ -92,6 +92,7 @@ struct job {
     time_t expected_start; /* of a waiting job, once the scheduler has planned all of it */
     uint64_t elapsed;      /* seconds, without those for which it was suspended */
     uint32_t restarts;
+    uint32_t priority; /* Slurm's; 0 while it is held */
     enum outcome outcome;
     int wait_status; /* of its script, as wait() gives it */
 
@@ -116,6 +117,8 @@ uint64_t job_walltime(const struct job *job); /* seconds; 0 if there is no limit
 bool job_is_waiting(const struct job *job);   /* in state Q, H or W */
 /* Whether the controller is to release the job when its queue is started. */
 bool job_in_stopped_queue(const struct job *job);
+/* Why the controller cannot route the job, or has deleted it; NULL if it has not said. */
+const char *job_controllers_word(const struct job *job);
 /* Returns false for a job that has none: it has not ended, or was deleted before it started. */
 bool job_exit_status(const struct job *job, int *status);
 

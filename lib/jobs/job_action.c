@@ -89,15 +89,20 @@ static int begin_afresh(const struct job_action *action, struct job_reader *read
 int job_action_finish(const struct job_action *action, struct job_reader *reader, struct jobid id,
                       struct job_ticket ticket, struct errmsg *err)
 {
-    bool was_judged = ticket.count > 0;
+    bool was_judged = false;
+    int result = 0;
 
-    if (was_judged && job_await_verdict(reader, id.number, ticket, err) < 0)
-        return -1;
-    for (const struct job_action *next = action->then; next; next = next->then) {
-        if (begin_afresh(next, reader, id, &ticket, err) < 0)
-            return was_judged ? errmsg_prefix(err, "only part of the change was made") : -1;
+    for (; result == 0 && action; action = action->then) {
+        if (ticket.count)
+            result = job_await_verdict(reader, id.number, ticket, err);
+        if (result == 0 && ticket.count)
+            was_judged = true;
+        if (result == 0 && action->then)
+            result = begin_afresh(action->then, reader, id, &ticket, err);
     }
-    return 0;
+    if (result < 0 && was_judged)
+        return errmsg_prefix(err, "only part of the change was made");
+    return result;
 }
 
 int job_action_apply(const struct job_action *action, struct job_reader *reader,

@@ -1,5 +1,5 @@
-/* A change has up to three steps. The controller judges the resources of a waiting job first, as
- * those are what it may refuse. Slurm's own fields follow, and then a look at the account. */
+/* A change is made in steps. The controller judges the resources of a waiting job first, as those
+ * are what it may refuse. Slurm's own fields follow, and then a look at the account. */
 #include "lib/jobs/job_alter.h"
 
 #include "lib/jobs/job_control.h"
@@ -138,6 +138,20 @@ static int plan_resources(const struct job *job, const void *arguments, struct j
                           job->notes, err);
 }
 
+static int plan_watches(const struct job *job, const void *arguments, struct job_change *change,
+                        struct errmsg *err)
+{
+    const struct alteration *alteration = arguments;
+    const struct record *record = job_record(job);
+    struct change wish = {.replaces_depend = true, .depend = alteration->depend.watched};
+
+    if (!wish.depend && !(record && record->attributes.text[ATTR_DEPEND]))
+        return 0;
+    if (check_alteration(job, alteration, change, err) < 0)
+        return -1;
+    return job_change_ask(change, job, wish, job->notes, err);
+}
+
 static bool has_accounting(void)
 {
     return slurm_conf.accounting_storage_type &&
@@ -177,14 +191,17 @@ static int plan_fields(const struct job *job, const void *arguments, struct job_
     }
     if (alteration->priority)
         notes.priority = alteration->priority;
+    if (alteration->mail_points)
+        notes.mail_points = alteration->mail_points;
     return job_change_update(change, job, update, &notes, err);
 }
 
 /* Unless it enforces associations, Slurm turns an account that it does not know into the default.
  */
-static int confirm_account(const struct job *job, const void *wanted, struct job_change *change,
+static int confirm_account(const struct job *job, const void *arguments, struct job_change *change,
                            struct errmsg *err)
 {
+    const char *wanted = ((const struct alteration *)arguments)->fields.account;
     const char *account = job_slurm_info(job)->account;
 
     (void)change;
@@ -193,21 +210,30 @@ static int confirm_account(const struct job *job, const void *wanted, struct job
     if (account && strcasecmp(account, wanted) == 0)
         return 0;
     return errmsg_set(err, STATUS_BAD_VALUE,
-                      "-A: %.80s is not an account of %s, so Slurm charges %.80s",
-                      (const char *)wanted, job->user, account ? account : "none");
+                      "-A: %.80s is not an account of %s, so Slurm charges %.80s", wanted,
+                      job->user, account ? account : "none");
 }
 
 struct job_action job_action_alter(struct alteration *alteration, struct array indexes)
 {
-    struct job_action *fields = &alteration->steps[0], *account = &alteration->steps[1];
+    const struct job_fields *fields = &alteration->fields;
+    struct job_action *steps = alteration->steps;
+    size_t count = 0;
 
-    *fields = (struct job_action){.plan = plan_fields, .arguments = alteration, .indexes = indexes};
-    *account = (struct job_action){
-        .plan = confirm_account, .arguments = alteration->fields.account, .indexes = indexes};
-    if (alteration->fields.account && has_accounting())
-        fields->then = account;
-    if (!names_resources(alteration))
-        return *fields;
-    return (struct job_action){
-        .plan = plan_resources, .arguments = alteration, .indexes = indexes, .then = fields};
+    if (names_resources(alteration))
+        steps[count++].plan = plan_resources;
+    /* The new dependency holds before the old one goes, or the job could start in between. */
+    if (fields->dependency && alteration->depend.is_awaited)
+        steps[count++].plan = plan_watches;
+    steps[count++].plan = plan_fields;
+    if (fields->dependency && !alteration->depend.is_awaited)
+        steps[count++].plan = plan_watches;
+    if (fields->account && has_accounting())
+        steps[count++].plan = confirm_account;
+    for (size_t i = 0; i < count; i++) {
+        steps[i].arguments = alteration;
+        steps[i].indexes = indexes;
+        steps[i].then = i + 1 < count ? &steps[i + 1] : NULL;
+    }
+    return steps[0];
 }

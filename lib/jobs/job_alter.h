@@ -10,12 +10,13 @@
 struct alteration {
     struct job_fields fields; /* its array is a slot limit, such as "5"; "" is no dependency */
     struct resources resources;
-    const char *priority; /* as given to -p */
+    const char *priority, *mail_points; /* as given to -p and -m */
+    struct depend depend; /* counts if fields has a dependency, for what Slurm lacks of it */
     /* This host's, which are loaded only for a change of walltime. */
     struct policy *(*policy)(struct errmsg *err);
     const struct inventory *(*inventory)(void);
 
-    struct job_action steps[2]; /* for job_action_alter() */
+    struct job_action steps[4]; /* for job_action_alter() */
 };
 
 /* These borrow their arguments. indexes are as in struct job_action. */

@@ -178,12 +178,20 @@ static time_t expected_start_of(const struct job *job, const slurm_job_info_t *f
     return MAX(latest, job->reader->now);
 }
 
+static bool has_lost_dependency(const struct job *job)
+{
+    if (job->state != 'C' || job->started)
+        return false;
+    if (job->dependency && strstr(job->dependency, "(failed)"))
+        return true;
+    return job->head && job->head->awaits_jobs && job_controllers_word(job);
+}
+
 static void fill_progress(struct job *job, const slurm_job_info_t *info)
 {
-    bool dependency_failed = job->dependency && strstr(job->dependency, "(failed)");
-
     job->submitted_at = info->submit_time;
     job->eligible_at = is_gated(job, info) ? info->submit_time : info->eligible_time;
+    job->priority = info->priority;
     job->restarts = info->restart_cnt;
     if (job->started) {
         job->started_at = info->start_time;
@@ -196,7 +204,7 @@ static void fill_progress(struct job *job, const slurm_job_info_t *info)
         job->ended_at = info->end_time;
     job->wait_status = (int)info->exit_code;
     job->outcome = job_outcome_of(info->job_state, job->wait_status);
-    if (job->state == 'C' && !job->started && dependency_failed)
+    if (has_lost_dependency(job))
         job->outcome = OUTCOME_LOST_DEPENDENCY;
 }
 

@@ -19,6 +19,11 @@ int job_holds_parse(const char *text, unsigned *holds, struct errmsg *err)
     return 0;
 }
 
+bool job_was_run_by_hand(const struct job *job)
+{
+    return job_slurm_info(job)->site_factor == QRUN_SITE_FACTOR;
+}
+
 static bool controller_holds(const struct job *job)
 {
     return job_is_waiting(job) && job->head && (job->head->queue_stopped || job->head->awaits_jobs);

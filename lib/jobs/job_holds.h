@@ -4,9 +4,11 @@
 
 #include "lib/jobs/job_action.h"
 
-/* What qrun gives a job. Only an operator can raise a priority, so the controller takes this one as
- * leave to start in a stopped queue. */
-#define QRUN_PRIORITY UINT32_C(0xfffffff0)
+/* The mark that qrun gives a job. Only an operator can set a site factor, so the controller takes
+ * this one as leave to start. */
+#define QRUN_SITE_FACTOR (NICE_OFFSET + 1000000007)
+
+bool job_was_run_by_hand(const struct job *job);
 
 /* Reads letters such as "us" into HOLD_USER, HOLD_SYSTEM or both. */
 int job_holds_parse(const char *text, unsigned *holds, struct errmsg *err);

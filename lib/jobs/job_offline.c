@@ -17,7 +17,7 @@ struct search {
     struct builder needed_hosts;
 };
 
-static const struct node *named_host(const struct inventory *inventory, const struct part *part)
+const struct node *part_named_host(const struct inventory *inventory, const struct part *part)
 {
     for (size_t i = 0; i < part->words.count; i++) {
         if (inventory_feature(inventory, part->words.item[i]) < 0)
@@ -26,17 +26,17 @@ static const struct node *named_host(const struct inventory *inventory, const st
     return NULL;
 }
 
-static bool class_suits(const struct search *search, const struct node_class *class,
-                        const struct part *part)
+bool part_suits_class(const struct inventory *inventory, const struct partition *partition,
+                      const struct node_class *class, const struct part *part)
 {
-    if (!class->in_partition[search->partition - search->inventory->partitions])
+    if (!class->in_partition[partition - inventory->partitions])
         return false;
     if (class->facts.cpus < part->cpus || class->facts.gpus < part->gpus)
         return false;
-    if (search->partition->counts_memory && class->facts.memory_mb < part->memory >> 20)
+    if (partition->counts_memory && class->facts.memory_mb < part->memory >> 20)
         return false;
     for (size_t i = 0; i < part->words.count; i++) {
-        int feature = inventory_feature(search->inventory, part->words.item[i]);
+        int feature = inventory_feature(inventory, part->words.item[i]);
 
         if (feature < 0 || !class_has_feature(class, (uint32_t)feature))
             return false;
@@ -97,12 +97,13 @@ static void look_at_parts(struct search *search)
 
     for (size_t i = 0; i < search->shape.count; i++) {
         const struct part *part = &search->shape.parts[i];
-        const struct node *host = named_host(inventory, part);
+        const struct node *host = part_named_host(inventory, part);
 
         if (host && inventory->classes[host->class_index].facts.down)
             builder_join(&search->needed_hosts, ",", host->name);
         for (size_t j = 0; !host && j < classes; j++)
-            classes_of(search, i)[j] = class_suits(search, &inventory->classes[j], part);
+            classes_of(search, i)[j] =
+                part_suits_class(inventory, search->partition, &inventory->classes[j], part);
         mark(search->useful, classes_of(search, i), classes);
     }
     for (size_t i = 0; i < MIN(search->shape.count, MAX_COMPARED_PARTS); i++) {

@@ -12,4 +12,10 @@ struct offline_nodes {
 /* The result lasts as long as the job. */
 struct offline_nodes job_offline_nodes(const struct job *job, const struct inventory *inventory);
 
+/* The host that a part names, or NULL. */
+const struct node *part_named_host(const struct inventory *inventory, const struct part *part);
+/* Whether an idle node of the class could hold one piece of a part that names no host. */
+bool part_suits_class(const struct inventory *inventory, const struct partition *partition,
+                      const struct node_class *class, const struct part *part);
+
 #endif

@@ -1,10 +1,12 @@
 #include "lib/jobs/job_parents.h"
 
+#include "lib/jobs/job_controller.h"
 #include "lib/jobs/job_details.h"
 #include "lib/jobs/job_finder.h"
 #include "lib/util/text.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 struct judging {
     struct job_reader *reader;
@@ -167,6 +169,78 @@ static int judge(struct judging *judging, const struct depend_parent *parent, st
     return parent->all_must_fail ? require_all_to_fail(judging, parent, &known, err) : 0;
 }
 
+static bool waits_for_precursors(struct pool *pool, const struct job *job)
+{
+    const struct record *record = job_record(job);
+    const char *text = record ? record->attributes.text[ATTR_DEPEND] : NULL;
+    struct errmsg ignored;
+    struct depend depend;
+
+    if (!text || !record->awaits_jobs || !job_is_waiting(job) ||
+        depend_parse(pool, text, &depend, &ignored) < 0)
+        return false;
+    for (size_t i = 0; i < depend.watch_count; i++)
+        if (depend.watches[i].kind == WATCH_ON)
+            return true;
+    return false;
+}
+
+static int check_follower(struct judging *judging, const struct slurm_job *known,
+                          struct errmsg *err)
+{
+    struct job job;
+
+    if (job_from_controller(judging->reader, known, judging->pool, &job, err) < 0)
+        return -1;
+    if (job.uid != getuid() && getuid() != 0)
+        return errmsg_set(err, STATUS_DENIED,
+                          "job %" PRIu32 " is another user's; name only your own with before",
+                          job.id.number);
+    if (!waits_for_precursors(judging->pool, &job))
+        return errmsg_set(err, STATUS_BAD_DEPENDENCY,
+                          "job %" PRIu32
+                          " waits for no job to come before it; submit it with -W depend=on:COUNT",
+                          job.id.number);
+    return 0;
+}
+
+/* The pass counts only the elements that the controller still has. */
+static int check_elements(const struct depend_watch *watch, const struct slurm_job *known,
+                          struct errmsg *err)
+{
+    struct job_walk walk = {0};
+    struct slurm_job batch;
+    uint64_t elements = 0;
+
+    if (check_form(&(struct depend_parent){.must_be_array = true}, known->id, err) < 0)
+        return -1;
+    while (job_next_batch(known, &walk, &batch))
+        elements += job_batch_size(&batch);
+    if (elements >= watch->count)
+        return 0;
+    return errmsg_set(err, STATUS_BAD_DEPENDENCY,
+                      "Slurm has %" PRIu64 " elements of array %" PRIu32 ", so %" PRIu32
+                      " can never be as required; give a lower count",
+                      elements, watch->job, watch->count);
+}
+
+static int judge_watch(struct judging *judging, const struct depend_watch *watch,
+                       struct errmsg *err)
+{
+    struct jobid id = {.number = watch->job};
+    struct slurm_job known;
+
+    if (watch->kind == WATCH_ON)
+        return 0;
+    if (job_finder_load_for(&judging->finder, id.number, err) < 0)
+        return -1;
+    if (!job_table_find(&judging->finder.table, id, &known))
+        return refuse_unknown(judging, id, err);
+    if (watch->kind == WATCH_BEFORE)
+        return check_follower(judging, &known, err);
+    return check_elements(watch, &known, err);
+}
+
 static int judge_all(struct judging *judging, const struct depend *depend, struct errmsg *err)
 {
     struct jobid *ids = pool_array(judging->pool, depend->count, sizeof *ids);
@@ -179,6 +253,10 @@ static int judge_all(struct judging *judging, const struct depend *depend, struc
         (struct job_details){.pool = judging->pool, .ids = ids, .count = depend->count};
     for (size_t i = 0; i < depend->count; i++) {
         if (judge(judging, &depend->parents[i], err) < 0)
+            return errmsg_prefix(err, "depend");
+    }
+    for (size_t i = 0; i < depend->watch_count; i++) {
+        if (judge_watch(judging, &depend->watches[i], err) < 0)
             return errmsg_prefix(err, "depend");
     }
     return 0;

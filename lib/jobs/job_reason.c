@@ -147,7 +147,12 @@ static void explain_wait(const struct job *job, struct builder *text)
     const char *held = cause.reason->weight == NEVER ? cause.reason->text : words_for_holds(job);
 
     builder_printf(text, "Not Running: ");
-    if (held) {
+    if (job->holds == HOLD_QUEUE && job_controllers_word(job)) {
+        builder_printf(text, "It cannot be routed: %s", job_controllers_word(job));
+    } else if (job->holds == HOLD_QUEUE && job_record(job) && job_record(job)->unrouted) {
+        builder_printf(
+            text, "Its routing queue is not started, or the queues that would take it are full");
+    } else if (held) {
         builder_printf(text, "%s", held);
         /* Slurm itself holds jobs for many causes, such as a launch that failed. */
         if (job->holds & HOLD_SYSTEM)
@@ -166,6 +171,8 @@ static void explain_wait(const struct job *job, struct builder *text)
 
 const char *job_cause_of_end(const struct job *job)
 {
+    if (job->outcome == OUTCOME_LOST_DEPENDENCY && job_controllers_word(job))
+        return job_controllers_word(job);
     if (job->outcome == OUTCOME_DELETED)
         return job->started ? "Job was deleted while it ran" : "Job was deleted before it started";
     return outcomes[job->outcome];

@@ -117,6 +117,8 @@ static void add_dependencies(const struct job *job, struct report *report)
         }
         c += strcspn(c, ",?");
     }
+    if (recorded(job, ATTR_DEPEND, NULL))
+        builder_join(&list, ",", recorded(job, ATTR_DEPEND, NULL));
     report_built(report, "depend", &list);
 }
 
@@ -144,7 +146,7 @@ static bool mails_on_abort(const struct job *job)
 {
     if (!job->head || !(job->mail_events & MAIL_ON_END))
         return (job->mail_events & MAIL_ON_FAILURE) != 0;
-    return strpbrk(recorded(job, ATTR_MAIL_POINTS, ""), "afAF") != NULL;
+    return strpbrk(job->notes.mail_points ? job->notes.mail_points : recorded(job, ATTR_MAIL_POINTS, ""), "afAF") != NULL;
 }
 
 static void add_mail(const struct job *job, struct report *report)

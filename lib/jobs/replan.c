@@ -294,6 +294,7 @@ static int take_plan(const struct replanning *work, struct record *record, struc
     record->replanned = true;
     if (!text_equal(workers, work->old->resources.item[RES_WORKERS].text))
         record->workers = work->decision.workers;
+    record->unrouted = work->decision.unrouted;
     if (!work->decision.unrouted)
         record->takes_account = false;
     /* Its features and exclusions are the planner's again, so tending starts anew. */

@@ -241,7 +241,11 @@ static int read_extensions(struct reader *reader, const char *value)
 
 static int read_depend(struct reader *reader, const char *value)
 {
-    return depend_parse(reader->pool, value, &reader->options->depend, reader->err);
+    struct depend *depend = &reader->options->depend;
+
+    if (depend_parse(reader->pool, value, depend, reader->err) < 0)
+        return -1;
+    return depend->watched ? record(reader, ATTR_DEPEND, depend->watched) : 0;
 }
 
 static int read_group(struct reader *reader, const char *value)

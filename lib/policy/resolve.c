@@ -1,5 +1,6 @@
 #include "lib/policy/resolve.h"
 
+#include "lib/request/depend.h"
 #include "lib/request/jobid.h"
 #include "lib/request/select.h"
 
@@ -9,6 +10,21 @@ static int check_server(const char *asked, const char *server, struct errmsg *er
         return errmsg_set(err, STATUS_UNKNOWN_QUEUE,
                           "-q: this server is %s, not %.80s; drop the @%.80s", server, asked,
                           asked);
+    return 0;
+}
+
+/* A dependency that Slurm lacks is for the controller's pass to follow. */
+static int read_dependency(struct pool *pool, struct record *record, struct errmsg *err)
+{
+    const char *text = record->attributes.text[ATTR_DEPEND];
+    struct depend depend;
+
+    if (!text)
+        return 0;
+    if (depend_parse(pool, text, &depend, err) < 0)
+        return -1;
+    record->attributes.text[ATTR_DEPEND] = depend.watched;
+    record->awaits_jobs = depend.is_awaited;
     return 0;
 }
 
@@ -45,9 +61,10 @@ int resolve_policy(struct policy *policy, struct pool *pool, const struct invent
     /* The queue that takes the job in the end gives it its defaults. */
     if (decision->unrouted) {
         record->resources = request->resources;
+        record->unrouted = true;
         record->takes_account = !request->account;
     }
-    return 0;
+    return read_dependency(pool, record, err);
 }
 
 /* The planner has read this text already, so only memory can fail. */

@@ -20,6 +20,7 @@ static const char *const attribute_names[ATTR_COUNT] = {
     [ATTR_INTERACTIVE] = "interactive",
     [ATTR_STAGEIN] = "stagein",
     [ATTR_STAGEOUT] = "stageout",
+    [ATTR_DEPEND] = "depend",
 };
 
 const char *attribute_name(enum attribute_id id)

@@ -29,6 +29,7 @@ enum attribute_id {
     ATTR_INTERACTIVE,
     ATTR_STAGEIN,
     ATTR_STAGEOUT,
+    ATTR_DEPEND, /* only what Slurm lacks: see depend.h */
     ATTR_COUNT
 };
 

@@ -28,6 +28,7 @@ plugins_job_submit_nodespec_la_SOURCES = \
 	plugins/job_submit/background/tend_change.c plugins/job_submit/background/tend_change.h \
 	plugins/job_submit/background/tend_view.c plugins/job_submit/background/tend_view.h \
 	plugins/job_submit/background/thread.c plugins/job_submit/background/thread.h \
+	plugins/job_submit/background/watch.c \
 	plugins/job_submit/background/users.c plugins/job_submit/background/users.h \
 	plugins/job_submit/background/waiting.c plugins/job_submit/background/waiting.h
 plugins_job_submit_nodespec_la_LIBADD = $(CONTROLLER_LIBS)

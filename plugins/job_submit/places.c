@@ -54,8 +54,9 @@ bool places_await_count(const struct question *question, const struct errmsg *re
 int places_take(const struct policy *policy, uid_t uid, const struct resolution *resolution,
                 struct errmsg *err)
 {
-    /* The pass routes such a job, and counts any other. */
-    if (resolution->decision.unrouted || policy_limits_jobs(policy))
+    /* The pass routes such a job or follows its dependency, and counts any other. */
+    if (resolution->decision.unrouted || resolution->record.awaits_jobs ||
+        policy_limits_jobs(policy))
         pass_wake();
     if (!policy_limits_jobs(policy))
         return 0;

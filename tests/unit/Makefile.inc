@@ -50,6 +50,8 @@ check_PROGRAMS += tests/unit/test_tend_property
 tests_unit_test_tend_property_LDADD = $(test_libs)
 check_PROGRAMS += tests/unit/test_values
 tests_unit_test_values_LDADD = $(test_libs)
+check_PROGRAMS += tests/unit/test_watch
+tests_unit_test_watch_LDADD = $(test_libs)
 
 # These fail each allocation in turn.
 starve_flags = $(AM_LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray \

@@ -2,6 +2,7 @@
 
 #include "commands/jobs/status.h"
 #include "commands/jobs/wrap.h"
+#include "lib/jobs/filter.h"
 #include "lib/jobs/report.h"
 
 #include <stdlib.h>
@@ -55,7 +56,11 @@ END_TEST
 
 START_TEST(notes_follow_the_users_comment)
 {
-    struct job_notes notes = {"long", "batch", 90, "a \"b\"", NULL, true, NULL};
+    struct job_notes notes = {.queue = "long",
+                              .partition = "batch",
+                              .walltime = 90,
+                              .account = "a \"b\"",
+                              .user_hold = true};
     const char *comment = job_notes_write(&pool, "mine", &notes);
 
     ck_assert_str_eq(comment,
@@ -78,10 +83,10 @@ END_TEST
 
 START_TEST(lists_match_whole_names)
 {
-    ck_assert(status_list_has("al,alice@head, bob", "alice"));
-    ck_assert(status_list_has("al,alice@head, bob", "bob"));
-    ck_assert(!status_list_has("alice,big_io", "big"));
-    ck_assert(!status_list_has(NULL, "alice"));
+    ck_assert(name_list_has("al,alice@head, bob", "alice"));
+    ck_assert(name_list_has("al,alice@head, bob", "bob"));
+    ck_assert(!name_list_has("alice,big_io", "big"));
+    ck_assert(!name_list_has(NULL, "alice"));
 }
 END_TEST
 

@@ -254,8 +254,15 @@ static const struct {
     {"afterok:", NULL, "names no job"},
     {"afterok:12,13", NULL, "not a type of dependency"},
     {"afterko:12", NULL, "did you mean afterok?"},
-    {"beforeok:12", NULL, "submit the first job first"},
-    {"afterokarray:12[][2]", NULL, "count of elements"},
+    /* Where it is accepted, the last is what the controller watches for. */
+    {"beforeok:12.head:13[]:12,afterok:4", "afterok:4", "beforeok:12,beforeok:13"},
+    {"afterokarray:12[][2]:13[]:14[].head[1],ON:3", "afterok:13",
+     "afterokarray:12[][2],afterokarray:14[][1],on:3"},
+    {"afteranyarray:12[][2].head", "", "afteranyarray:12[][2]"},
+    {"on:0", NULL, "not a count"},
+    {"afterok:12[][2]", NULL, "no count of elements"},
+    {"before:12[3]", NULL, "name the whole array"},
+    {"beforeokarray:12[]", NULL, "cannot be honoured"},
     {"afterok:4294967297", NULL, "not a job id"},
     {"afterok:12?singleton", NULL, "not a job id"},
 };
@@ -266,10 +273,12 @@ START_TEST(dependency_takes_slurms_form)
 
     ck_assert_int_eq(depend_parse(&pool, dependencies[_i].text, &depend, &err),
                      dependencies[_i].slurm ? 0 : -1);
-    if (dependencies[_i].slurm)
-        ck_assert_str_eq(depend.slurm, dependencies[_i].slurm);
-    else
+    if (!dependencies[_i].slurm) {
         assert_contains(err.text, dependencies[_i].message);
+        return;
+    }
+    ck_assert_str_eq(depend.slurm, dependencies[_i].slurm);
+    ck_assert_pstr_eq(depend.watched, dependencies[_i].message);
 }
 END_TEST
 

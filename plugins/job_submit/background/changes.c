@@ -3,6 +3,7 @@
 #include "plugins/job_submit/background/duties.h"
 
 #include "lib/jobs/job_control.h"
+#include "lib/request/depend.h"
 #include "lib/slurm/cluster.h"
 #include "lib/util/text.h"
 #include "plugins/job_submit/background/holds.h"
@@ -128,6 +129,27 @@ static enum result change_hold(struct round *round, struct hearing *hearing, str
     return store(round, hearing, job_update_nothing(), err);
 }
 
+static enum result change_depend(struct round *round, struct hearing *hearing, struct errmsg *err)
+{
+    const struct job *job = hearing->job;
+    struct record record = hearing->record;
+    struct depend depend = {0};
+
+    if (record.native)
+        return errmsg_set(err, STATUS_BAD_DEPENDENCY,
+                          "depend: a native Slurm job takes only the after types, without a count");
+    if (hearing->change.depend && depend_parse(job->pool, hearing->change.depend, &depend, err) < 0)
+        return RESULT_REFUSED;
+    record.attributes.text[ATTR_DEPEND] = depend.watched;
+    record.awaits_jobs = depend.is_awaited;
+    record.met = NULL;
+    if (holds_settle(round, job, &record, err) < 0)
+        return RESULT_REFUSED;
+    hearing->record = record;
+    hearing->record.verdict = (struct change_verdict){.id = hearing->change.id};
+    return store(round, hearing, job_update_nothing(), err);
+}
+
 static enum result decide(struct judge *judge, struct hearing *hearing, struct errmsg *err)
 {
     const struct job *job = hearing->job;
@@ -137,6 +159,8 @@ static enum result decide(struct judge *judge, struct hearing *hearing, struct e
         return RESULT_REFUSED;
     if (hearing->change.user_hold != HOLD_UNCHANGED)
         return change_hold(judge->round, hearing, err);
+    if (hearing->change.replaces_depend)
+        return change_depend(judge->round, hearing, err);
     if (!hearing->change.queue && !change_names_resources(&hearing->change))
         return errmsg_set(err, STATUS_USAGE, "the change names nothing; use qmove or qalter");
     if (!judge->round->policy)
@@ -173,7 +197,7 @@ static void route(struct judge *judge, struct hearing *hearing)
     struct errmsg err;
     enum result result = replan_and_send(judge, hearing, &err);
 
-    hearing->change.id = VERDICT_ON_ROUTE;
+    hearing->change.id = VERDICT_UNASKED;
     if (result == RESULT_REFUSED && !text_equal(err.text, hearing->record.verdict.text))
         refuse(judge->round, hearing, &err);
     if (round_has_changed(judge->round, job_slurm_info(hearing->job)) && result == RESULT_DONE)

@@ -12,6 +12,8 @@ void count_jobs(struct round *round);
 void judge_changes(struct round *round);
 /* Holds the waiting jobs of stopped queues, and releases those of started ones. */
 void hold_for_queues(struct round *round);
+/* Releases or deletes the jobs that wait for a dependency which Slurm lacks. */
+void watch_dependencies(struct round *round);
 /* Requeues or ends, whole, the jobs that have lost some of their components. */
 void mend_split_jobs(struct round *round);
 /* Steers waiting jobs of unlike parts to their earliest placement. */

@@ -48,29 +48,38 @@ int holds_send(struct round *round, const struct job *job, bool hold, struct err
     return 0;
 }
 
-/* The mark goes on first and comes off last, so the next round completes one that is cut short. */
-static int settle(struct round *round, const struct job *job, bool queue_holds, struct errmsg *err)
+/* A mark goes on first and comes off last, so the next round completes one that is cut short. */
+int holds_settle(struct round *round, const struct job *job, struct record *record,
+                 struct errmsg *err)
 {
     const slurm_job_info_t *first = job_slurm_info(job);
-    struct record record;
-    bool stays_held;
+    bool ours = holds_are_ours(record), held;
 
-    if (!round_read_record(job->pool, first, &record))
-        return 0;
-    if (!holds_are_ours(&record))
-        record.user_hold = (job->holds & HOLD_USER) != 0;
-    record.queue_stopped = queue_holds;
-    if (queue_holds && send_hold(round, first, true, &record, err) < 0)
+    if (!holds_are_ours(job->head))
+        record->user_hold = (job->holds & HOLD_USER) != 0;
+    if (job_was_run_by_hand(job))
+        record->user_hold = false;
+    held = ours || record->user_hold;
+    if (ours && send_hold(round, first, true, record, err) < 0)
         return -1;
-    stays_held = holds_are_ours(&record) || record.user_hold;
     for (size_t i = 1; i < job->component_count; i++)
-        if (send_hold(round, job->source->records[i], stays_held, NULL, err) < 0)
+        if (send_hold(round, job->source->records[i], held, NULL, err) < 0)
             return -1;
-    if (queue_holds)
+    if (ours)
         return 0;
-    if (!holds_are_ours(&record))
-        record.user_hold = false;
-    return send_hold(round, first, stays_held, &record, err);
+    record->user_hold = false;
+    return send_hold(round, first, held, record, err);
+}
+
+static int follow_queue(struct round *round, const struct job *job, bool queue_holds,
+                        struct errmsg *err)
+{
+    struct record record;
+
+    if (!round_read_record(job->pool, job_slurm_info(job), &record))
+        return 0;
+    record.queue_stopped = queue_holds;
+    return holds_settle(round, job, &record, err);
 }
 
 static void look_at(struct round *round, const struct job *job, void *unused)
@@ -87,11 +96,11 @@ static void look_at(struct round *round, const struct job *job, void *unused)
         round_look_again(round, REQUEUE_LOOK_MS);
     if (job->started)
         return;
-    if (job_slurm_info(job)->priority == QRUN_PRIORITY)
+    if (job_was_run_by_hand(job))
         queue_holds = false;
     if (queue_holds != job->head->queue_stopped)
-        result = settle(round, job, queue_holds, &err);
-    else if (holds_are_ours(job->head))
+        result = follow_queue(round, job, queue_holds, &err);
+    else if (holds_are_ours(job->head) && !job_was_run_by_hand(job))
         result = holds_send(round, job, true, &err);
     if (result < 0 && !job_error_is_state(&err)) {
         slurm_error("nodespec: job %s: cannot hold or release it for its queue: %s", job->full_id,

@@ -11,5 +11,8 @@ bool holds_are_ours(const struct record *record);
 void holds_mark(struct record *record, const struct job *job, const struct policy *policy);
 /* Holds each component that is not held, or releases each that has no system hold. */
 int holds_send(struct round *round, const struct job *job, bool hold, struct errmsg *err);
+/* Writes a record whose marks have changed, and holds or releases the job to match. */
+int holds_settle(struct round *round, const struct job *job, struct record *record,
+                 struct errmsg *err);
 
 #endif
