@@ -51,3 +51,29 @@ commands_xml_la_SOURCES = commands/jobs/xml.c commands/jobs/xml.h
 commands_xml_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version
 commands_xml_la_LIBADD = $(XML_LIBS)
 
+
+bin_PROGRAMS += qdisable qenable qrun qstart qstop
+qdisable_SOURCES = commands/jobs/queue_switch.c
+qdisable_LDADD = $(STATUS_LIBS)
+qenable_SOURCES = commands/jobs/queue_switch.c
+qenable_LDADD = $(STATUS_LIBS)
+qrun_SOURCES = commands/jobs/qrun.c
+qrun_LDADD = $(STATUS_LIBS)
+qstart_SOURCES = commands/jobs/queue_switch.c
+qstart_LDADD = $(STATUS_LIBS)
+qstop_SOURCES = commands/jobs/queue_switch.c
+qstop_LDADD = $(STATUS_LIBS)
+
+maui_files = commands/jobs/maui/maui.c commands/jobs/maui/maui.h
+
+bin_PROGRAMS += canceljob checkjob msub showq showstart
+canceljob_SOURCES = commands/jobs/maui/canceljob.c
+canceljob_LDADD = $(STATUS_LIBS)
+checkjob_SOURCES = commands/jobs/maui/checkjob.c $(maui_files)
+checkjob_LDADD = $(STATUS_LIBS)
+msub_SOURCES = commands/jobs/maui/msub.c
+msub_LDADD = commands/libcommand.la $(CLIENT_LIBS)
+showq_SOURCES = commands/jobs/maui/showq.c $(maui_files)
+showq_LDADD = $(STATUS_LIBS)
+showstart_SOURCES = commands/jobs/maui/showstart.c $(maui_files)
+showstart_LDADD = $(STATUS_LIBS)

@@ -146,7 +146,9 @@ static bool mails_on_abort(const struct job *job)
 {
     if (!job->head || !(job->mail_events & MAIL_ON_END))
         return (job->mail_events & MAIL_ON_FAILURE) != 0;
-    return strpbrk(job->notes.mail_points ? job->notes.mail_points : recorded(job, ATTR_MAIL_POINTS, ""), "afAF") != NULL;
+    return strpbrk(job->notes.mail_points ? job->notes.mail_points
+                                          : recorded(job, ATTR_MAIL_POINTS, ""),
+                   "afAF") != NULL;
 }
 
 static void add_mail(const struct job *job, struct report *report)

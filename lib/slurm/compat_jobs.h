@@ -73,18 +73,6 @@ static inline uint64_t compat_node_busy_memory(const node_info_t *node)
 #endif
 }
 
-static inline uint64_t compat_node_busy_memory(const node_info_t *node) /* in MB */
-{
-#if SLURM_SINCE(25, 5)
-    return node->alloc_memory;
-#else
-    uint64_t memory = 0;
-
-    slurm_get_select_nodeinfo(node->select_nodeinfo, SELECT_NODEDATA_MEM_ALLOC, NODE_STATE_ALLOCATED, &memory);
-    return memory;
-#endif
-}
-
 static inline uint16_t compat_node_busy_cpus(const node_info_t *node)
 {
 #if SLURM_SINCE(25, 5)

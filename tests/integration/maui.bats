@@ -1,0 +1,71 @@
+#!/usr/bin/env bats
+# Maui's commands, and the operators' qrun, qstop and kin.
+# shellcheck disable=SC2154,SC2016
+load helper
+load status
+
+setup_file() { sandbox_up; }
+
+# The id, user, state, processors and time of each job in one of showq's sections.
+section() { sed -n "/^$1 JOBS/,/Job/p" <<< "$output" | awk 'NF == 9 && /^[0-9]/ { print $1, $2, $3, $4 }' | xargs; }
+
+@test "showq, checkjob and showstart explain a waiting job of unlike parts" {
+    local running held
+    sleeper -l nodes=f1:ppn=7,walltime=10:00:00
+    running=$job_number
+    await_letter R
+    sleeper -h -t 4-5
+    held=$job_number
+    root pbsnodes -o c1
+    sleeper -l nodes=1:compute+2:bigmem:ppn=2,walltime=10:00
+    eventually alice showstart "$job" &> /dev/null
+    run alice checkjob "$job"
+    root pbsnodes -c c1
+    assert_match "$output" $'\\[compute\\]\n  Matching nodes: 4 \\(3 free, 0 busy, 1 down, 0 reserved\\)\n'
+    assert_match "$output" $'\\[bigmem\\]\n  Matching nodes: 2 \\(1 free, 1 busy, 0 down, 0 reserved\\); needs 1 more'
+    assert_match "$output" 'Expected start: in (9:5|10:0)'
+    assert_match "$(alice checkjob "$running")" 'State: Running.*\[f1:7\]'
+    assert_match "$(alice showstart "$job")" "job $job_number requires 5 procs for 00:10:00.*start in +(9:5|10:0)"
+    run alice showq
+    assert_equal "$(section ACTIVE)" "$running alice Running 7"
+    assert_equal "$(section IDLE)" "$job_number alice Idle 5"
+    assert_equal "$(section BLOCKED)" "${held}[4] alice UserHold 1 ${held}[5] alice UserHold 1"
+    assert_match "$output" ' 7 of +34 Processors Active.*Total Jobs: 4 '
+    assert_match "$(alice showq -r)" " $running +R .* f1 +7 +(9:5|10:0)"
+    assert_match "$(alice showq -i)" " $job_number .* 5 +00:10:00 +batch .*Backlog:  0.83 ProcHours"
+    assert_match "$(alice showq -b)" 'alice +Not Running: Job is held'
+    assert_match "$(alice showq -u bob)" 'Total Jobs: 0 '
+    assert_exits 1 'cannot locate' alice checkjob 99999
+}
+
+@test "msub reads both kinds of directive, and canceljob deletes" {
+    job_script '#MSUB -l nodes=2' '#PBS -N both' <<< :
+    submit alice msub -h job.sh
+    assert_field Resource_List.nodes 2
+    assert_field Job_Name both
+    assert_exits 1 Unauthorized bob canceljob "$job"
+    assert_equal "$(alice canceljob "$job")" "job '$job' cancelled"
+    await_letter C
+}
+
+@test "an operator stops a queue, runs one job by hand, and starts it" {
+    local other
+    assert_refused . alice qstop batch
+    assert_exits 172 nosuch root qstop batch nosuch
+    change_policy root qstop batch
+    other=$(alice qsub <<< :)
+    job_script <<< 'slots'
+    submit alice qsub -h -l nodes=1:master+1:compute:ppn=2 job.sh
+    assert_exits 159 operator alice qrun -H m1+c3:ppn=2 "$job"
+    root qrun -H m1+c3:ppn=2 "$job"
+    await_job
+    assert_equal "$(< job.out)" 'm1:1 c3:2'
+    assert_exits 170 ended root qrun "$job"
+    assert_field job_state Q "$other"
+    change_policy root qstart batch@head
+    await_state COMPLETED "$other"
+    change_policy root qdisable @head
+    assert_exits 175 'not enabled' alice qsub -q parallel <<< :
+    change_policy root qenable parallel
+    sleeper -q parallel
+}
