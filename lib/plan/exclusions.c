@@ -6,9 +6,6 @@
 
 #include <sys/param.h>
 
-/* With fewer spare nodes than this, a group's safety hangs on which nodes are up right now. */
-enum { COMFORTABLE_SLACK = 16 };
-
 struct outlook {
     int64_t open;  /* nodes that a group may take and that nobody has pinned */
     int64_t taken; /* the most of those that the others can take */
@@ -113,14 +110,11 @@ int exclusions_decide(struct planner *planner)
                 continue;
             if (planner->steps_left <= 0) {
                 group->pinned = true;
-                planner->tight = true;
                 changed = true;
                 continue;
             }
             outlook = look_ahead(planner, open, group);
             slack = outlook.open - outlook.taken - group->need.part.count;
-            if (outlook.taken && slack < COMFORTABLE_SLACK)
-                planner->tight = true;
             if (slack < 0) {
                 pin(planner, open, group);
                 changed = true;

@@ -17,7 +17,7 @@ struct plan {
     bool is_counted;    /* one component holds unlike parts, by counted features */
     const char *magnet; /* a magnetic reservation that the job must name; NULL if there is none */
     bool may_be_stale; /* after a refusal: a newer inventory could lift it, as of a name it lacks */
-    bool tight; /* a small change in the cluster, such as a node going down, could make it wrong */
+    bool tight; /* it names a reservation that the inventory lacks, so a newer one may change it */
 };
 
 /* Plans a resolved request in a partition of the inventory. The plan lives in the pool, and keeps
@@ -25,5 +25,10 @@ struct plan {
 int plan_create(struct pool *pool, const struct request *request, const struct plan_rules *rules,
                 const struct inventory *inventory, const struct partition *partition,
                 struct plan *plan, struct errmsg *err);
+
+/* Whether a reservation is open to the owner's jobs. association, which may be NULL, is the job's.
+ */
+bool reservation_admits(const struct reservation_terms *terms, const struct job_owner *owner,
+                        const struct association *association);
 
 #endif

@@ -2,6 +2,7 @@
  * only waited out. One that has no end, or always comes back too soon, closes its nodes. */
 #include "lib/plan/planner.h"
 
+#include "lib/plan/plan.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"
 
@@ -103,9 +104,9 @@ static bool lets_in(const char *list, bool is_listed)
     return *list == '-' ? !is_listed : is_listed;
 }
 
-static bool admits(const struct planner *planner, const struct reservation_terms *terms)
+bool reservation_admits(const struct reservation_terms *terms, const struct job_owner *owner,
+                        const struct association *association)
 {
-    const struct job_owner *owner = &planner->rules->owner;
     bool has_group = false, has_account;
 
     if (terms->users && (!owner->user || !lets_in(terms->users, lists(terms->users, owner->user))))
@@ -117,7 +118,7 @@ static bool admits(const struct planner *planner, const struct reservation_terms
     if (!terms->accounts)
         return terms->users || terms->groups;
     has_account = lists(terms->accounts, owner->account);
-    for (const struct association *at = planner->association; at; at = at->parent)
+    for (const struct association *at = association; at; at = at->parent)
         has_account |= lists(terms->accounts, at->account);
     return lets_in(terms->accounts, has_account);
 }
@@ -128,7 +129,7 @@ bool reservation_attracts(const struct planner *planner, const struct partition 
 
     if (!terms->is_magnetic || (terms->longest_job && planner->seconds > terms->longest_job))
         return false;
-    return admits(planner, terms);
+    return reservation_admits(terms, &planner->rules->owner, planner->association);
 }
 
 /* Whether the reservation holds a node that the job could use. */

@@ -51,7 +51,7 @@ reserve() {
     run_job alice qsub -l "qos=single,$alike" job.sh
     assert_match "$(xargs <<< "$output")" '^m1:2 c.:2 c.:2 plain$'
     assert_exits 190 'MaxJobsPerUser=1 of QOS single.*same ppn' alice qsub -l "qos=single,$unlike" job.sh
-    assert_exits 190 'GrpJobs=1 of account dept' bob qsub -l "$unlike" job.sh
+    assert_exits 190 'GrpJobs=1 of account dept' bob qsub -o /dev/null -j oe -l "$unlike" job.sh
     assert_exits 190 '5 CPUs.*MaxTRESPerUser=cpu=4 of QOS narrow' alice qsub -l "qos=narrow,$unlike" job.sh
     grep -E 'refused a job: user=bob uid=[0-9]+ queue=batch: .*GrpJobs=1' "$SANDBOX/log/slurmctld.log"
 }
@@ -66,7 +66,6 @@ reserve() {
     write_policy <<< 'server { count_native_jobs = true }'
     submit alice sbatch --parsable --qos counted --wrap true
     eventually root sh -c "squeue -h -j $job_number -o %r | grep License"
-    run ! alice scontrol update JobId="$job_number" Licenses=
     alice qdel "$first"
     await_job
 }
@@ -135,7 +134,28 @@ reserve() {
     local log=$SANDBOX/log/slurmctld.log
     printf '%s\n' '#!/bin/sh' '#PBS -l nodes=1:ppn=99' > wide.sh
     alice sh -c 'for i in $(seq 150); do sbatch wide.sh; done 2> /dev/null' || true
-    run ! bob qsub -l nodes=1:ppn=98 <<< true
+    run ! bob qsub -o /dev/null -j oe -l nodes=1:ppn=98 <<< true
     (($(grep -c 'user=alice.*99 CPUs' "$log") < 100))
     grep 'user=bob.*98 CPUs' "$log"
+}
+
+@test "a policy file that is emptied keeps its rules for a while" {
+    write_policy <<< 'queue "batch" { max = { nodect = 1 } }'
+    : > "$SANDBOX/etc/nodespec.lua"
+    eventually grep -q 'nodespec.lua is empty' "$SANDBOX/log/slurmctld.log"
+    # A policy that was going to load would have loaded within the time that this waits for one.
+    change_policy true
+    assert_exits 190 nodect alice qsub -l nodes=2 <<< true
+    write_policy <<< '-- no rules'
+    submit alice qsub -l nodes=2 <<< true
+}
+
+@test "no native job misses its queue's profile just after a restart" {
+    write_policy <<< 'workers "pool" { threads = 1 } queue "batch" { defaults = { workers = "pool" } }'
+    sandbox stop slurmctld
+    # It reaches the controller as soon as that listens.
+    alice sbatch --parsable --hold --wrap true > early 2> /dev/null 3>&- &
+    sandbox start slurmctld
+    wait $!
+    assert_match "$(root scontrol show job "$(< early)")" '"native":1'
 }

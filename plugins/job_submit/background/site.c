@@ -1,8 +1,8 @@
 #include "plugins/job_submit/background/site.h"
 
 #include "lib/slurm/compat.h"
+#include "lib/util/text.h"
 #include "plugins/job_submit/background/thread.h"
-#include "plugins/job_submit/background/users.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -14,6 +14,10 @@
 
 /* A change is loaded once two looks in a row agree, so within twice the interval. */
 enum { LOOK_MICROSECONDS = 250000, LOOKS_BEFORE_RETRY = 40 };
+
+/* A file that is rewritten in place is empty for a moment. Only one that stays so is meant to be.
+ */
+enum { EMPTY_SECONDS = 60, EMPTY_SECONDS_AT_START = 3 };
 
 /* A policy and its readers. The watcher frees it once it is replaced and has none. */
 struct loaded_policy {
@@ -28,36 +32,66 @@ static struct errmsg fault; /* why the last load failed; its status is 0 if it d
 static char site_folder[PATH_MAX];
 static void (*on_change)(void);
 
-/* What a look at the two files shows. Any change to one changes its ctime. */
+static const char *const watched[] = {POLICY_LUA_FILE, POLICY_QUEUES_FILE, "."};
+
+/* What a look at the two files and their folder shows. Any change to a file changes its ctime. Of
+ * the folder only the mode counts, as other files come and go in it. */
 struct look {
-    long long facts[3][4];
+    struct file_look {
+        long long mode, inode, size, seconds, nanoseconds;
+    } file[ARRAY_SIZE(watched)];
 };
 
 static struct look look_at_files(void)
 {
-    static const char *const names[] = {POLICY_LUA_FILE, POLICY_QUEUES_FILE, "."};
     struct look look = {0};
 
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < ARRAY_SIZE(watched); i++) {
         char path[PATH_MAX + 32];
         struct stat status;
 
-        snprintf(path, sizeof path, "%s/%s", site_folder, names[i]);
+        snprintf(path, sizeof path, "%s/%s", site_folder, watched[i]);
         if (stat(path, &status) < 0 && lstat(path, &status) < 0)
             continue;
-        look.facts[i][0] = status.st_mode;
         if (S_ISDIR(status.st_mode))
-            continue;
-        look.facts[i][1] = (long long)status.st_ino;
-        look.facts[i][2] = status.st_size;
-        look.facts[i][3] = status.st_ctim.tv_sec * 1000000000LL + status.st_ctim.tv_nsec;
+            look.file[i].mode = status.st_mode;
+        else
+            look.file[i] =
+                (struct file_look){status.st_mode, (long long)status.st_ino, status.st_size,
+                                   status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
     }
     return look;
 }
 
 static bool same_look(const struct look *a, const struct look *b)
 {
-    return memcmp(a->facts, b->facts, sizeof a->facts) == 0;
+    return memcmp(a->file, b->file, sizeof a->file) == 0;
+}
+
+static bool has_just_become_empty(const struct file_look *file, int seconds)
+{
+    return S_ISREG(file->mode) && file->size == 0 && llabs(time(NULL) - file->seconds) < seconds;
+}
+
+/* The name of a file that had rules in the policy in force, and has just lost them; or NULL. */
+static const char *emptied_file(const struct look *in_force, const struct look *now)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(watched); i++)
+        if (in_force->file[i].size && has_just_become_empty(&now->file[i], EMPTY_SECONDS))
+            return watched[i];
+    return NULL;
+}
+
+/* There is no policy to fall back on yet, so the controller's start waits out a rewrite. */
+static struct look first_look_at_files(void)
+{
+    for (;;) {
+        struct look look = look_at_files();
+
+        if (!has_just_become_empty(&look.file[0], EMPTY_SECONDS_AT_START))
+            return look;
+        usleep(LOOK_MICROSECONDS);
+    }
 }
 
 static void note_fault(const struct errmsg *err, bool retry)
@@ -134,16 +168,26 @@ static void free_old_policies(void)
 static void *watch(void *first_look)
 {
     struct look loaded = *(const struct look *)first_look, last = loaded;
+    bool was_emptied = false;
 
     for (unsigned looks = 1;; looks++) {
         struct look now;
+        const char *emptied;
+        bool is_known, is_retry;
 
         usleep(LOOK_MICROSECONDS);
         now = look_at_files();
+        is_known = same_look(&now, &loaded);
         /* A load can fail for a passing reason, such as a file server's. */
-        if (same_look(&now, &last) &&
-            (!same_look(&now, &loaded) || (fault.status && looks % LOOKS_BEFORE_RETRY == 0))) {
-            load(&now, same_look(&now, &loaded));
+        is_retry = is_known && fault.status && looks % LOOKS_BEFORE_RETRY == 0;
+        emptied = emptied_file(&loaded, &now);
+        if (emptied && !was_emptied)
+            slurm_info(
+                "nodespec: policy: %s is empty; the last policy stays in force for up to %d s",
+                emptied, EMPTY_SECONDS);
+        was_emptied = emptied != NULL;
+        if (!emptied && same_look(&now, &last) && (!is_known || is_retry)) {
+            load(&now, is_retry);
             loaded = now;
         }
         last = now;
@@ -161,10 +205,9 @@ void site_start(const char *folder, void (*policy_changed)(void))
         return;
     snprintf(site_folder, sizeof site_folder, "%s", folder);
     on_change = policy_changed;
-    first_look = look_at_files();
+    first_look = first_look_at_files();
     load(NULL, false);
     thread_start(watch, &first_look, "follow the policy");
-    thread_start(site_look_up_users, NULL, "look up users");
 }
 
 struct policy *site_acquire(struct errmsg *err)

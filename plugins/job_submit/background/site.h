@@ -3,8 +3,7 @@
 #define NODESPEC_SITE_H
 
 #include "lib/policy/policy.h"
-
-#include <sys/types.h>
+#include "plugins/job_submit/background/users.h"
 
 /* Loads the policy from a folder and from then on follows its changes. Later calls do nothing.
  * The function is called once a policy is replaced and out of use. */
@@ -14,12 +13,5 @@ void site_start(const char *folder, void (*policy_changed)(void));
  * NULL and fills err. */
 struct policy *site_acquire(struct errmsg *err);
 void site_release(struct policy *policy); /* accepts NULL */
-
-enum site_answer { SITE_KNOWN, SITE_ASK_AGAIN, SITE_FAILED };
-
-/* Copies a user's name and groups from the cache into the pool. It never asks a directory itself,
- * and waits only briefly for the thread that does. Fills err for SITE_FAILED. */
-enum site_answer site_submitter(uid_t uid, gid_t gid, struct pool *pool, struct submitter *who,
-                                struct errmsg *err);
 
 #endif

@@ -1,8 +1,8 @@
-/* users.c: a cache of users and their groups, filled by a thread of its own. */
-#include "plugins/job_submit/background/site.h"
-
-#include "lib/policy/submitter.h"
+/* users.c: a cache of users and their groups, filled outside the controller's locks. Each look-up
+ * has a thread of its own, so one that the directory is slow to answer delays no other user. */
 #include "plugins/job_submit/background/users.h"
+
+#include "plugins/job_submit/background/thread.h"
 
 #include <pthread.h>
 #include <time.h>
@@ -15,21 +15,24 @@ enum {
     REFRESH_SECONDS = 60,
     EXPIRY_SECONDS = 600,
     RETRY_SECONDS = 5,
+    MAX_LOOK_UPS = 64, /* at one time */
 };
 
 struct user {
     uid_t uid;
     gid_t gid;
-    bool wanted;
+    bool wanted;            /* a thread is looking it up, so the entry stays in its place */
     time_t asked, answered; /* 0 for never */
     struct submitter who;   /* has no user if the look-up failed */
     struct pool pool;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t question = PTHREAD_COND_INITIALIZER, answer = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t answer = PTHREAD_COND_INITIALIZER;
 static struct user cache[CACHE_SETS * CACHE_WAYS];
+static unsigned look_ups;
 
+/* Never 0, which stands for never. */
 static time_t seconds_now(void)
 {
     struct timespec now;
@@ -57,42 +60,47 @@ static struct user *find_user(uid_t uid, gid_t gid)
     return oldest;
 }
 
-static struct user *await_question(void)
+static void *look_up(void *entry)
 {
-    for (;; pthread_cond_wait(&question, &lock))
-        for (struct user *user = cache; user < cache + (size_t)CACHE_SETS * CACHE_WAYS; user++)
-            if (user->wanted)
-                return user;
-}
+    struct user *user = entry, fresh;
 
-void *site_look_up_users(void *unused)
-{
     pthread_mutex_lock(&lock);
-    for (;;) {
-        struct user *user = await_question(), fresh = {.uid = user->uid, .gid = user->gid};
-
-        pthread_mutex_unlock(&lock);
-        if (submitter_look_up(&fresh.pool, fresh.uid, fresh.gid, &fresh.who) < 0)
-            fresh.who.user = NULL;
-        pthread_mutex_lock(&lock);
-        user->wanted = false;
-        /* While the directory is out, the last answer serves until it expires. */
-        if (fresh.who.user || !user->who.user || seconds_now() - user->answered > EXPIRY_SECONDS) {
-            fresh.asked = fresh.answered = seconds_now();
-            pool_release(&user->pool);
-            *user = fresh;
-        } else {
-            pool_release(&fresh.pool);
-        }
-        pthread_cond_broadcast(&answer);
+    fresh = (struct user){.uid = user->uid, .gid = user->gid};
+    pthread_mutex_unlock(&lock);
+    if (submitter_look_up(&fresh.pool, fresh.uid, fresh.gid, &fresh.who) < 0)
+        fresh.who.user = NULL;
+    pthread_mutex_lock(&lock);
+    user->wanted = false;
+    look_ups--;
+    /* While the directory is out, the last answer serves until it expires. */
+    if (fresh.who.user || !user->who.user || seconds_now() - user->answered > EXPIRY_SECONDS) {
+        fresh.asked = fresh.answered = seconds_now();
+        pool_release(&user->pool);
+        *user = fresh;
+    } else {
+        pool_release(&fresh.pool);
     }
-    return unused;
+    pthread_cond_broadcast(&answer);
+    pthread_mutex_unlock(&lock);
+    return NULL;
 }
 
+/* A user has at most as many as one set has entries, so no one user can take them all. */
+static bool start_look_up(struct user *user)
+{
+    if (look_ups == MAX_LOOK_UPS || thread_start(look_up, user, "look up a user") < 0)
+        return false;
+    look_ups++;
+    user->wanted = true;
+    return true;
+}
+
+/* A failed look-up is soon tried again, whatever the age asked about. */
 static bool older_than(const struct user *user, time_t seconds)
 {
-    return !user->answered ||
-           seconds_now() - user->answered > (user->who.user ? seconds : RETRY_SECONDS);
+    if (!user->answered)
+        return true;
+    return seconds_now() - user->answered > (user->who.user ? seconds : RETRY_SECONDS);
 }
 
 /* NULL if there is no answer yet. Only the first to ask waits, so that a slow directory cannot cost
@@ -105,16 +113,15 @@ static const struct user *await_answer(uid_t uid, gid_t gid)
     if (!user)
         return NULL;
     user->asked = seconds_now();
-    if (user->wanted || !older_than(user, REFRESH_SECONDS))
+    if (user->wanted || !older_than(user, REFRESH_SECONDS) || !start_look_up(user))
         return older_than(user, EXPIRY_SECONDS) ? NULL : user;
-    user->wanted = true;
-    pthread_cond_signal(&question);
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += (deadline.tv_nsec + WAIT_NANOSECONDS) / 1000000000;
     deadline.tv_nsec = (deadline.tv_nsec + WAIT_NANOSECONDS) % 1000000000;
     while (older_than(user, EXPIRY_SECONDS))
         if (pthread_cond_timedwait(&answer, &lock, &deadline) != 0)
             return NULL;
+    /* The lock was let go meanwhile, so the entry may be another user's. */
     return user->uid == uid && user->gid == gid ? user : NULL;
 }
 
