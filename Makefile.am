@@ -25,9 +25,9 @@ TESTS =
 # take CLIENT_LIBS: loading libslurm and Lua would take as long as the submission.
 FORMAT_LIBS = lib/libformats.la lib/librequest.la lib/libutil.la
 CLIENT_LIBS = lib/liboptions.la $(FORMAT_LIBS)
-NODE_LIBS = lib/libtasks.la lib/libslurmio.la $(FORMAT_LIBS)
+NODE_LIBS = lib/libstart.la lib/libtasks.la lib/libslurmio.la $(FORMAT_LIBS)
 CONTROLLER_LIBS = lib/libjobs.la lib/libslurmio.la lib/libpolicy.la lib/libplan.la $(CLIENT_LIBS)
-ALL_LIBS = lib/libtasks.la lib/liboldsite.la lib/libqmgr.la $(CONTROLLER_LIBS)
+ALL_LIBS = lib/libstart.la lib/libtasks.la lib/liboldsite.la lib/libqmgr.la $(CONTROLLER_LIBS)
 
 # In the order of use: a folder includes only those above it, which .ci/includes checks.
 include lib/util/Makefile.inc
@@ -41,6 +41,7 @@ include lib/oldsite/Makefile.inc
 include lib/slurm/Makefile.inc
 include lib/jobs/Makefile.inc
 include lib/tasks/Makefile.inc
+include lib/start/Makefile.inc
 include plugins/job_submit/Makefile.inc
 include plugins/spank/Makefile.inc
 include commands/common/Makefile.inc
@@ -49,6 +50,7 @@ include commands/jobs/Makefile.inc
 include commands/qmgr/Makefile.inc
 include commands/nodespec/Makefile.inc
 include commands/tasks/Makefile.inc
+include commands/starter/Makefile.inc
 include libtorque/Makefile.inc
 
 include lua/Makefile.inc

@@ -74,31 +74,30 @@ static void add_allocation(FILE *stream, struct words *variables)
     exports_put(variables, ENV_START "=1");
 }
 
-static int run_shell(const char *command, const struct words *variables)
+/* The job takes no limits from this host, whose own are often low. */
+static int run_first_task(const struct words *command, const struct words *variables,
+                          bool has_terminal)
 {
-    static const char *const fixed[] = {
-        "--quiet",      "--interactive",    "--pty",     "--mpi=none",
-        "--export=ALL", "--chdir=/",        "--nodes=1", "--ntasks=1",
-        WRAPPER_SHELL,  WRAPPER_SHELL_FLAG, "-c"};
+    static const char *const fixed[] = {"--quiet",      "--interactive",   "--mpi=none",
+                                        "--export=ALL", "--chdir=/",       "--nodes=1",
+                                        "--ntasks=1",   "--propagate=NONE"};
     struct words argv = {0};
 
     command_add(&argv, SLURM_BINDIR "srun");
     for (size_t i = 0; i < ARRAY_SIZE(fixed); i++)
         command_add(&argv, fixed[i]);
-    command_add(&argv, command);
+    if (has_terminal)
+        command_add(&argv, "--pty");
+    for (size_t i = 0; i < command->count; i++)
+        command_add(&argv, command->item[i]);
     return child_wait(child_spawn(&argv, variables, STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO));
 }
 
-int interactive_run(const struct input *input, const struct places *places, struct words *variables,
-                    struct client *client)
+/* Returns once the job has started, with the descriptor on which its holder awaits a status. */
+static int allocate(const struct input *input, struct client *client)
 {
-    const char *command = wrapper_interactive(input, places);
-    int ends[2], status;
+    int ends[2];
 
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
-        command_die(
-            STATUS_FAILED,
-            "-I: the standard input and output must be a terminal; run it from one, or remove -I");
     if (pipe2(ends, O_CLOEXEC) < 0)
         command_die(STATUS_FAILED, "cannot make a pipe: %s", strerror(errno));
     client->program = "salloc";
@@ -113,22 +112,44 @@ int interactive_run(const struct input *input, const struct places *places, stru
     if (!client->answered)
         command_die(STATUS_FAILED, CLIENT_NO_PLUGIN);
     client_pass_on(client);
+    return ends[1];
+}
+
+/* Ends the job with its first task's status, and returns qsub's. */
+static int release(struct client *client, int to_holder, int status)
+{
+    struct pollfd from_salloc = {.fd = fileno(client->stream), .events = POLLIN};
+
+    /* If Slurm had ended the job, salloc would have said so by now. */
+    shell_ended_job = poll(&from_salloc, 1, 0) == 0;
+    dprintf(to_holder, "%d\n", status);
+    close(to_holder);
+    client_finish(client);
+    /* srun reports success for a shell that Slurm killed under it. */
+    if (status == 0 && client_has_said(client, REVOKED))
+        status = STATUS_FAILED;
+    client_pass_on(client);
+    return status;
+}
+
+int interactive_run(const struct input *input, const struct places *places, struct words *variables,
+                    struct client *client)
+{
+    struct words command = wrapper_interactive(input, places, variables);
+    bool has_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    int to_holder, status;
+
+    if (!has_terminal && !options_text(&input->options, OPT_RUN_SCRIPT))
+        command_die(STATUS_FAILED, "-I: the standard input and output must be a terminal; run it "
+                                   "from one, or add -x and a script");
+    to_holder = allocate(input, client);
     if (getenv("TERM"))
         exports_put(variables, command_printf("TERM=%s", getenv("TERM")));
     for (size_t i = 0; i < client->answer.variables.count; i++)
         exports_put(variables, client->answer.variables.item[i]);
     add_allocation(client->stream, variables);
     announce(client, "", "ready\n");
-    status = run_shell(command, variables);
-    shell_ended_job =
-        poll(&(struct pollfd){.fd = fileno(client->stream), .events = POLLIN}, 1, 0) == 0;
-    dprintf(ends[1], "%d\n", status);
-    close(ends[1]);
-    client_finish(client);
-    /* srun reports success for a shell that Slurm killed under it. */
-    if (status == 0 && client_has_said(client, REVOKED))
-        status = STATUS_FAILED;
-    client_pass_on(client);
+    status = release(client, to_holder, run_first_task(&command, variables, has_terminal));
     putchar('\n');
     announce(client, "", "completed");
     return status;

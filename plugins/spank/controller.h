@@ -5,7 +5,8 @@
 
 #include "lib/slurm/compat.h"
 
-/* Asks once, for the job's first step. Call it before the step drops its privileges. */
+/* Asks for the whole job that a component belongs to, and waits for a controller that is
+ * restarting. Call it before the step drops its privileges. */
 void controller_ask(uint32_t job);
 
 /* The job's components in turn, and then NULL. There is none if the controller did not answer. */

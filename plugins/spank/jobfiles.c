@@ -1,17 +1,24 @@
 #include "plugins/spank/jobfiles.h"
 
-#include "lib/util/text.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const suffixes[JOBFILE_COUNT] = {"nodes", "gpus", "workers", "tasks"};
+enum { USERS_FILE_MAX_BYTES = 1 << 16, BYTES_IN_BLOCK = 512 };
+
+static const struct {
+    const char *suffix;
+    mode_t mode;
+    bool is_users;
+} kinds[JOBFILE_COUNT] = {
+    [JOBFILE_BRIEF] = {"brief", 0600, false},     [JOBFILE_PROGRESS] = {"progress", 0600, true},
+    [JOBFILE_NODES] = {"nodes", 0644, false},     [JOBFILE_GPUS] = {"gpus", 0644, false},
+    [JOBFILE_WORKERS] = {"workers", 0644, false}, [JOBFILE_TASKS] = {"tasks", 0600, true},
+};
 
 /* One slurmstepd serves one step, and its tasks inherit these. */
 static struct {
@@ -21,19 +28,24 @@ static struct {
 static size_t created;
 static struct errmsg failure;
 
-/* Nobody else can then put a link where root is about to write. */
-static int make_folder(const char *folder)
+bool jobfiles_folder_is_safe(const char *folder)
 {
     struct stat status;
 
+    return lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+           !(status.st_mode & (S_IWGRP | S_IWOTH));
+}
+
+/* Nobody else can then put a link where root is about to write. */
+static int make_folder(const char *folder)
+{
     if (mkdir(folder, 0755) == 0)
         chmod(folder, 0755);
-    if (lstat(folder, &status) < 0)
+    else if (errno != EEXIST)
         return errmsg_set(&failure, STATUS_FAILED,
                           "cannot make %.200s: %s; ask an admin to set dir= in plugstack.conf",
                           folder, strerror(errno));
-    if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
-        (status.st_mode & (S_IWGRP | S_IWOTH)))
+    if (!jobfiles_folder_is_safe(folder))
         return errmsg_set(
             &failure, STATUS_FAILED,
             "%.200s is not a folder that root alone can write; ask an admin to correct that",
@@ -41,74 +53,117 @@ static int make_folder(const char *folder)
     return 0;
 }
 
-void jobfiles_create(const char *folder, uint32_t job, uint32_t step, uid_t user)
+void jobfiles_path(const char *folder, uint32_t job, enum jobfile file, char path[PATH_MAX])
 {
-    if (make_folder(folder) < 0)
-        return;
-    while (created < JOBFILE_COUNT) {
-        char *path = files[created].path;
-        bool users_own = created == JOBFILE_TASKS;
-        int fd;
+    char host[HOST_NAME_MAX + 1] = "";
 
-        snprintf(path, PATH_MAX, "%s/%u.%x.%s", folder, job, step, suffixes[created]);
-        unlink(path);
-        fd = files[created].fd =
-            open(path, O_WRONLY | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC, 0600);
-        created += fd >= 0;
-        if (fd < 0 || (users_own ? fchown(fd, user, (gid_t)-1) : fchmod(fd, 0644)) < 0) {
-            errmsg_set(&failure, STATUS_FAILED, "cannot make %.200s: %s; tell an admin", path,
-                       strerror(errno));
-            return;
-        }
+    /* Several nodes can share the folder, as they do in a test cluster. */
+    gethostname(host, sizeof host - 1);
+    snprintf(path, PATH_MAX, "%s/%u.%s.%s", folder, job, host, kinds[file].suffix);
+}
+
+static int create(const struct jobfiles_request *request, enum jobfile file)
+{
+    int fd;
+
+    jobfiles_path(request->folder, request->job, file, files[file].path);
+    fd = open(files[file].path, O_WRONLY | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC, 0600);
+    files[file].fd = fd;
+    if (fd < 0 || fchmod(fd, kinds[file].mode) < 0)
+        return -1;
+    return kinds[file].is_users ? fchown(fd, request->user, (gid_t)-1) : 0;
+}
+
+bool jobfiles_create(const struct jobfiles_request *request)
+{
+    size_t wanted = request->is_first_node ? JOBFILE_COUNT : JOBFILE_NODES;
+
+    if (make_folder(request->folder) < 0)
+        return true;
+    if (request->is_batch)
+        jobfiles_remove(request->folder, request->job);
+    for (; created < wanted; created++) {
+        if (create(request, (enum jobfile)created) == 0)
+            continue;
+        if (errno == EEXIST)
+            return false;
+        errmsg_set(&failure, STATUS_FAILED, "cannot make %.200s: %s; tell an admin",
+                   files[created].path, strerror(errno));
+        break;
     }
+    return true;
+}
+
+static int fill(enum jobfile file, const struct builder *content, struct errmsg *err)
+{
+    const char *text = content->length ? content->text : "";
+
+    if (content->failed)
+        return errmsg_nomem(err);
+    if (!failure.status && file >= created)
+        return errmsg_set(
+            err, STATUS_FAILED,
+            "this task has no files of its own; unset the NODESPEC_ variables that it was given");
+    if (!failure.status &&
+        pwrite(files[file].fd, text, content->length, 0) != (ssize_t)content->length)
+        errmsg_set(&failure, STATUS_FAILED,
+                   "cannot write %.200s, so its file system may be full; tell an admin",
+                   files[file].path);
+    if (!failure.status)
+        return 0;
+    *err = failure;
+    return -1;
 }
 
 const char *jobfiles_write(enum jobfile file, struct builder *content, struct errmsg *err)
 {
-    const char *path = NULL;
+    int result = fill(file, content, err);
 
-    if (failure.status)
-        *err = failure;
-    else if (created < JOBFILE_COUNT)
-        errmsg_set(
-            err, STATUS_FAILED,
-            "this task has no files of its own; unset the NODESPEC_ variables that it was given");
-    else if (content->failed)
-        errmsg_nomem(err);
-    else if (pwrite(files[file].fd, content->length ? content->text : "", content->length, 0) !=
-             (ssize_t)content->length)
-        errmsg_set(err, STATUS_FAILED,
-                   "cannot write %.200s, so its file system may be full; tell an admin",
-                   files[file].path);
-    else
-        path = files[file].path;
     builder_discard(content);
-    return path;
+    return result < 0 ? NULL : files[file].path;
 }
 
-void jobfiles_remove(void)
+bool jobfiles_node_is_at_fault(void)
 {
-    while (created) {
-        close(files[--created].fd);
-        unlink(files[created].path);
+    return failure.status != 0;
+}
+
+void jobfiles_remove(const char *folder, uint32_t job)
+{
+    char path[PATH_MAX];
+
+    if (!jobfiles_folder_is_safe(folder))
+        return;
+    for (int file = 0; file < JOBFILE_COUNT; file++) {
+        jobfiles_path(folder, job, (enum jobfile)file, path);
+        unlink(path);
     }
 }
 
-void jobfiles_sweep(const char *folder, uint32_t job)
+static bool empty_if_swollen(int folder, const char *name)
 {
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    DIR *listing = fd < 0 ? NULL : fdopendir(fd);
-    const struct dirent *entry;
-    char prefix[16];
+    struct stat status;
+    int fd;
 
-    snprintf(prefix, sizeof prefix, "%u.", job);
-    while (listing && (entry = readdir(listing)))
-        for (size_t i = 0; i < JOBFILE_COUNT; i++)
-            if (text_after(entry->d_name, prefix) &&
-                strcmp(strrchr(entry->d_name, '.') + 1, suffixes[i]) == 0)
-                unlinkat(fd, entry->d_name, 0);
-    if (listing)
-        closedir(listing);
-    else if (fd >= 0)
+    if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) < 0 || !S_ISREG(status.st_mode) ||
+        status.st_uid == 0 || status.st_blocks * BYTES_IN_BLOCK <= USERS_FILE_MAX_BYTES)
+        return false;
+    fd = openat(folder, name, O_WRONLY | O_TRUNC | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd >= 0)
         close(fd);
+    return true;
+}
+
+bool jobfiles_reclaim_room(const char *folder)
+{
+    DIR *listing = jobfiles_folder_is_safe(folder) ? opendir(folder) : NULL;
+    bool found = false;
+
+    if (!listing)
+        return false;
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
+        if (empty_if_swollen(dirfd(listing), entry->d_name))
+            found = true;
+    closedir(listing);
+    return found;
 }

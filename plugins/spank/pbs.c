@@ -8,20 +8,18 @@
 #include "plugins/spank/gpus.h"
 #include "plugins/spank/jobfiles.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/param.h>
-#include <sys/resource.h>
 
 static int export_file(struct task *task, const char *name, enum jobfile file,
                        struct builder *content)
 {
     const char *path = jobfiles_write(file, content, task->err);
 
-    if (path)
-        task_set(task, name, "%s", path);
-    return path ? 0 : -1;
+    if (!path)
+        return -1;
+    task_set(task, name, "%s", path);
+    return 0;
 }
 
 static int write_files(struct task *task)
@@ -45,37 +43,58 @@ static int write_files(struct task *task)
     return export_file(task, "PBS_GPUFILE", JOBFILE_GPUS, &lines);
 }
 
-static void set_identity(struct task *task)
+static struct jobid id_of(const slurm_job_info_t *job)
 {
-    const slurm_job_info_t *job = controller_component(0);
-    const char *name = job ? job->name : task_get(task, "SLURM_JOB_NAME");
-    const char *server = task->record.server;
-    struct jobid id = {.index = NO_VAL};
+    if (job->array_task_id == NO_VAL)
+        return (struct jobid){.number = job->job_id};
+    return (struct jobid){job->array_job_id, JOBID_ELEMENT, job->array_task_id};
+}
+
+const char *pbs_job_id(struct pool *pool, const slurm_job_info_t *job, const struct record *record)
+{
     char text[JOBID_TEXT_SIZE];
 
-    spank_get_item(task->spank, S_JOB_ARRAY_TASK_ID, &id.index);
-    id.form = id.index == NO_VAL || task->record.attributes.text[ATTR_INTERACTIVE] ? JOBID_PLAIN
-                                                                                   : JOBID_ELEMENT;
-    spank_get_item(task->spank, id.form == JOBID_PLAIN ? S_JOB_ID : S_JOB_ARRAY_ID, &id.number);
-    task_set(task, "PBS_JOBID", "%s", jobid_format(id, server, text));
-    task_set(task, "PBS_JOBNAME", "%s", name ? name : "");
+    return pool_strdup(pool, jobid_format(id_of(job), record->server, text));
+}
+
+/* Torque puts an element's index in its name, and PBS Pro does not. */
+const char *pbs_job_name(struct pool *pool, const slurm_job_info_t *job,
+                         const struct record *record)
+{
+    const char *name = job->name ? job->name : "";
+
+    if (job->array_task_id == NO_VAL || record->attributes.text[ATTR_PRO_ARRAY])
+        return name;
+    return pool_printf(pool, "%s-%u", name, job->array_task_id);
+}
+
+static int set_identity(struct task *task)
+{
+    const slurm_job_info_t *job = controller_component(0);
+    const char *own_id = pbs_job_id(&task->pool, job, &task->record);
+    const char *name = pbs_job_name(&task->pool, job, &task->record);
+    struct jobid id = id_of(job);
+    char text[JOBID_TEXT_SIZE];
+
+    if (!own_id || !name)
+        return errmsg_nomem(task->err);
+    task_set(task, "PBS_JOBID", "%s", own_id);
+    task_set(task, "PBS_JOBNAME", "%s", name);
     if (id.form == JOBID_PLAIN)
-        return;
+        return 0;
     task_set(task, "PBS_ARRAYID", "%u", id.index);
     task_set(task, "PBS_ARRAY_INDEX", "%u", id.index);
-    if (!task->record.attributes.text[ATTR_PRO_ARRAY])
-        task_set(task, "PBS_JOBNAME", "%s-%u", name ? name : "", id.index);
     id.form = JOBID_ARRAY;
-    task_set(task, "PBS_ARRAY_ID", "%s", jobid_format(id, server, text));
+    task_set(task, "PBS_ARRAY_ID", "%s", jobid_format(id, task->record.server, text));
+    return 0;
 }
 
 static void copy_variable(struct task *task, const char *name, const char *source)
 {
     const char *value = task_get(task, source);
 
-    if (name && value)
+    if (value)
         task_set(task, name, "%s", value);
-    task->failed |= !name && errmsg_nomem(task->err);
 }
 
 /* qsub sets these itself. Under sbatch the job's own variables are those of its submission. */
@@ -85,8 +104,12 @@ static void set_origins(struct task *task)
 
     if (task_get(task, "PBS_O_HOST"))
         return;
-    for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-        copy_variable(task, pool_printf(&task->pool, "PBS_O_%s", names[i]), names[i]);
+    for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+        char name[32];
+
+        snprintf(name, sizeof name, "PBS_O_%s", names[i]);
+        copy_variable(task, name, names[i]);
+    }
     copy_variable(task, "PBS_O_HOST", "SLURM_SUBMIT_HOST");
     copy_variable(task, "PBS_O_WORKDIR", "SLURM_SUBMIT_DIR");
 }
@@ -110,7 +133,6 @@ static void set_variables(struct task *task)
 {
     const struct record *record = &task->record;
 
-    set_identity(task);
     set_origins(task);
     set_queue_and_walltime(task);
     task_set(task, "PBS_ENVIRONMENT",
@@ -139,59 +161,17 @@ static void count_ranks_for_srun(struct task *task)
     spank_unsetenv(task->spank, "SLURM_TRES_PER_TASK");
 }
 
-/* The smaller of two amounts, of which 0 is no limit. */
-static uint64_t tighter(uint64_t a, uint64_t b)
-{
-    return a && b ? MIN(a, b) : MAX(a, b);
-}
-
-/* As in Torque, these hold for each process. Where vmem stands in for mem, Slurm enforces it. */
-static int set_limits(struct task *task)
-{
-    const struct resource *item = task->record.resources.item;
-    const struct {
-        int limit;
-        uint64_t amount;
-    } limits[] = {
-        {RLIMIT_CPU, tighter(item[RES_CPUT].amount, item[RES_PCPUT].amount)},
-        {RLIMIT_AS,
-         tighter(item[RES_PVMEM].amount,
-                 resources_have_memory(&task->record.resources) ? item[RES_VMEM].amount : 0)},
-        {RLIMIT_FSIZE, item[RES_FILE].amount},
-    };
-    int nice = (int)item[RES_NICE].amount;
-
-    for (size_t i = 0; i < ARRAY_SIZE(limits); i++) {
-        struct rlimit limit;
-
-        if (!limits[i].amount)
-            continue;
-        getrlimit(limits[i].limit, &limit);
-        limit.rlim_cur = MIN(limit.rlim_max, limits[i].amount);
-        /* Slurm writes an error in the job's output if it finds a hard limit on CPU time. */
-        if (limits[i].limit != RLIMIT_CPU)
-            limit.rlim_max = limit.rlim_cur;
-        if (setrlimit(limits[i].limit, &limit) < 0)
-            return errmsg_set(task->err, STATUS_FAILED, "cannot set the job's limits: %s",
-                              strerror(errno));
-    }
-    if (nice && nice > getpriority(PRIO_PROCESS, 0) && setpriority(PRIO_PROCESS, 0, nice) < 0)
-        return errmsg_set(task->err, STATUS_FAILED, "cannot set the job's nice value: %s",
-                          strerror(errno));
-    return 0;
-}
-
 int pbs_prepare(struct task *task)
 {
     task_set(task, "PBS_NODENUM", "%zu", task->node);
-    if (task->is_first) {
-        set_variables(task);
-        count_ranks_for_srun(task);
-        if (write_files(task) < 0)
-            return -1;
-    } else {
+    if (!task->is_first) {
         /* Slurm exports the script's, which a step on another node would inherit. */
         task_set(task, "HOSTNAME", "%s", task->layout.nodes[task->node].host);
+        return 0;
     }
-    return set_limits(task);
+    if (set_identity(task) < 0)
+        return -1;
+    set_variables(task);
+    count_ranks_for_srun(task);
+    return write_files(task);
 }

@@ -3,20 +3,28 @@
 #include "lib/formats/environment.h"
 #include "lib/slurm/node_layout.h"
 #include "lib/util/text.h"
+#include "plugins/spank/controller.h"
+#include "plugins/spank/fault.h"
+#include "plugins/spank/folders.h"
 #include "plugins/spank/pbs.h"
 #include "plugins/spank/revision.h"
+#include "plugins/spank/start.h"
 #include "plugins/spank/workers.h"
 
 #include <stdio.h>
 #include <string.h>
 
-/* One of Slurm's variables, for a component or with a negative one for a plain job. */
+/* In place of a component's number, for a job that has only one. */
+enum { WHOLE_JOB = -1 };
+
 static const char *component_variable(struct task *task, const char *name, long component)
 {
     char full[64];
 
+    if (component == WHOLE_JOB)
+        return task_get(task, name);
     snprintf(full, sizeof full, "%s_HET_GROUP_%ld", name, component);
-    return task_get(task, component < 0 ? name : full);
+    return task_get(task, full);
 }
 
 /* srun has described its one step in the variables that should describe the job. */
@@ -45,31 +53,63 @@ static int restore_allocation(struct task *task)
     return 0;
 }
 
+/* After a node's failure, Slurm can start a job's first component again without the others. Its
+ * variables still name the nodes that they had. */
+static int check_components_run(struct task *task, const char *host)
+{
+    if (!controller_component(0)) {
+        errmsg_set(task->err, STATUS_FAILED, "cannot ask the controller about the job: %s",
+                   controller_failure());
+        return fault_note(FAULT_TRY_AGAIN, host, task->err);
+    }
+    for (size_t i = 1; controller_component(i); i++) {
+        uint32_t state = controller_component(i)->job_state & JOB_STATE_BASE;
+
+        if (state == JOB_RUNNING || state == JOB_SUSPENDED)
+            continue;
+        errmsg_set(task->err, STATUS_FAILED,
+                   "the job was started without all of its nodes, so its script was not run");
+        return fault_note(FAULT_TRY_AGAIN, host, task->err);
+    }
+    return 0;
+}
+
+/* A job that was submitted from another may have inherited that one's variables. */
+static bool is_heterogeneous(struct task *task, uint32_t job)
+{
+    return task_get(task, "SLURM_HET_SIZE") &&
+           text_number_or_zero(component_variable(task, "SLURM_JOB_ID", 0)) == job;
+}
+
 static int read_allocation(struct task *task, uint32_t job, const char *host)
 {
     struct allocation given[PLAN_MAX_COMPONENTS];
-    uint64_t count = 1;
-    const char *size, *layout;
-    bool heterogeneous;
+    size_t count = 0;
+    const char *layout;
 
+    if (check_components_run(task, host) < 0)
+        return -1;
     if (restore_allocation(task) < 0 || revision_apply(task) < 0)
         return -1;
-    size = task_get(task, "SLURM_HET_SIZE");
-    heterogeneous = size && text_number_or_zero(component_variable(task, "SLURM_JOB_ID", 0)) == job;
-    if (heterogeneous && (!text_number(size, &count) || count > PLAN_MAX_COMPONENTS))
-        return errmsg_set(task->err, STATUS_FAILED,
-                          "the job has more than the limit of %d components", PLAN_MAX_COMPONENTS);
-    for (long g = 0; g < (long)count; g++) {
-        given[g] = (struct allocation){
-            .hosts = component_variable(task, "SLURM_JOB_NODELIST", heterogeneous ? g : -1),
-            .cpus = component_variable(task, "SLURM_JOB_CPUS_PER_NODE", heterogeneous ? g : -1),
-            .tasks = component_variable(task, "SLURM_TASKS_PER_NODE", heterogeneous ? g : -1),
+    for (; controller_component(count); count++) {
+        long component = is_heterogeneous(task, job) ? (long)count : WHOLE_JOB;
+
+        if (count == PLAN_MAX_COMPONENTS)
+            return errmsg_set(task->err, STATUS_FAILED,
+                              "the job has more than the limit of %d components",
+                              PLAN_MAX_COMPONENTS);
+        /* The site's prologue reads the node file as root, so its hosts are the controller's. */
+        given[count] = (struct allocation){
+            .hosts = controller_component(count)->nodes,
+            .cpus = component_variable(task, "SLURM_JOB_CPUS_PER_NODE", component),
+            .tasks = component_variable(task, "SLURM_TASKS_PER_NODE", component),
         };
     }
     if (node_layout_create(&task->pool, &task->record, given, count, host, &task->layout,
                            task->err) < 0)
         return -1;
-    if (!(layout = layout_encode(&task->pool, &task->layout)))
+    layout = layout_encode(&task->pool, &task->layout);
+    if (!layout)
         return errmsg_nomem(task->err);
     task_set(task, LAYOUT_VARIABLE, "%s", layout);
     task_set(task, ENV_JOB, "%u", job);
@@ -79,16 +119,22 @@ static int read_allocation(struct task *task, uint32_t job, const char *host)
 /* salloc and srun pass a job's variables on to new jobs, unseen by the job_submit plugin. */
 static bool is_step_of_our_job(struct task *task, uint32_t job)
 {
-    const char *leader = task_get(task, ENV_JOB), *id;
+    const char *leader = task_get(task, ENV_JOB);
 
-    if (!leader || text_number_or_zero(leader) == job)
-        return leader;
+    if (!leader)
+        return false;
+    if (text_number_or_zero(leader) == job)
+        return true;
     if (!text_equal(leader, component_variable(task, "SLURM_JOB_ID", 0)))
         return false;
-    for (long g = 1; (id = component_variable(task, "SLURM_JOB_ID", g)); g++)
+    for (long component = 1;; component++) {
+        const char *id = component_variable(task, "SLURM_JOB_ID", component);
+
+        if (!id)
+            return false;
         if (text_number_or_zero(id) == job)
             return true;
-    return false;
+    }
 }
 
 static int find_node(struct task *task, const char *host)
@@ -98,7 +144,8 @@ static int find_node(struct task *task, const char *host)
 
     if (layout_decode(&task->pool, layout ? layout : "", &task->layout, task->err) < 0)
         return -1;
-    if ((node = layout_find(&task->layout, host)) < 0)
+    node = layout_find(&task->layout, host);
+    if (node < 0)
         return errmsg_set(task->err, STATUS_FAILED,
                           LAYOUT_VARIABLE " lacks this node, %.80s; leave it as the job set it",
                           host);
@@ -111,9 +158,12 @@ static void give_path(struct task *task)
 {
     static const char usual[] = "/usr/local/bin:/usr/bin:/bin";
 
-    if (!task_get(task, "PATH"))
-        task_set(task, "PATH", "%s%s", strstr(usual, NODESPEC_BINDIR) ? "" : NODESPEC_BINDIR ":",
-                 usual);
+    if (task_get(task, "PATH"))
+        return;
+    if (strstr(usual, NODESPEC_BINDIR))
+        task_set(task, "PATH", "%s", usual);
+    else
+        task_set(task, "PATH", NODESPEC_BINDIR ":%s", usual);
 }
 
 static int prepare(struct task *task)
@@ -122,21 +172,41 @@ static int prepare(struct task *task)
     uint32_t job = 0;
 
     spank_get_item(task->spank, S_JOB_ID, &job);
-    if (!record || !host || (!task->is_first && !is_step_of_our_job(task, job)))
+    if (!record || !host)
         return 0;
-    if (record_parse(&task->pool, record, &task->record, task->err) < 0 ||
-        (task->is_first ? read_allocation(task, job, host) : find_node(task, host)) < 0)
+    if (!task->is_first && task_get(task, ENV_START))
+        return errmsg_set(task->err, STATUS_FAILED,
+                          "the job has already started on %.80s; unset " ENV_START, host);
+    if (!task->is_first && !is_step_of_our_job(task, job))
+        return 0;
+    if (record_parse(&task->pool, record, &task->record, task->err) < 0)
         return -1;
-    if (task->is_first)
+    if (task->is_first) {
+        folders_start_output(task);
+        if (read_allocation(task, job, host) < 0)
+            return -1;
         give_path(task);
-    if (!task->record.native && pbs_prepare(task) < 0)
+    } else if (find_node(task, host) < 0) {
         return -1;
-    return workers_prepare(task);
+    }
+    if (task->record.native)
+        return workers_prepare(task);
+    if (pbs_prepare(task) < 0 || workers_prepare(task) < 0)
+        return -1;
+    return start_prepare(task);
 }
 
-int prepare_task(spank_t spank, bool is_first, struct errmsg *err)
+int prepare_task(spank_t spank, const struct node_options *options, struct step_role role,
+                 struct errmsg *err)
 {
-    struct task task = {.spank = spank, .err = err, .is_first = is_first};
+    struct task task = {
+        .spank = spank,
+        .err = err,
+        .is_first = role.is_first,
+        .is_batch = role.is_batch,
+        .is_sister = role.is_sister,
+        .options = options,
+    };
     int result = prepare(&task);
 
     pool_release(&task.pool);

@@ -3,6 +3,7 @@
 #define NODESPEC_TASK_H
 
 #include "lib/slurm/layout.h"
+#include "lib/start/node_options.h"
 
 #include <slurm/spank.h>
 
@@ -10,8 +11,11 @@ struct task {
     spank_t spank;
     struct pool pool;
     struct errmsg *err;
-    bool failed;   /* a variable could not be set; err says which */
-    bool is_first; /* the job's script, or the shell of qsub -I; otherwise a task of a step */
+    bool failed;    /* a variable could not be set; err says which */
+    bool is_first;  /* the job's script, or the shell of qsub -I; otherwise a task of a step */
+    bool is_batch;  /* the job's script */
+    bool is_sister; /* the task that readies another of the job's nodes */
+    const struct node_options *options;
     struct record record;
     struct layout layout;
     size_t node; /* this node's position in the layout */

@@ -106,11 +106,32 @@ JOB
     assert_equal "$(root cat "$file" | xargs)" 'c1 c1'
 }
 
-@test "a folder for jobs' files that others can write fails the job, not the node" {
-    root sh -c 'mkdir -p /run/nodespec; chmod 777 /run/nodespec'
-    submit alice qsub -j oe -o log <<< :
+@test "a node that cannot hold jobs' files is drained, and eats no job" {
+    local fault
+    for fault in 'chmod 777 /run/nodespec|root alone can write' \
+        'mount -t tmpfs -o size=4k,mode=755 none /run/nodespec; echo full > /run/nodespec/x|may be full'; do
+        root sh -c "mkdir -p /run/nodespec; ${fault%|*}"
+        submit alice qsub -l nodes=c1 -j oe -o log <<< 'echo ran'
+        eventually grep -qs 'goes back to its queue' log
+        await_state PENDING
+        root sh -c 'umount /run/nodespec; chmod 755 /run/nodespec' 2> /dev/null
+        assert_match "$(root sinfo -h -R -o '%N %E')" "^c1 nodespec: .*${fault#*|}"
+        root scontrol update NodeName=c1 State=RESUME
+        root scontrol update JobId="$job_number" StartTime=now+3
+        await_job
+        assert_equal "$(tail -n 1 log)" ran
+        rm log
+    done
+}
+
+@test "a user who fills the folder for jobs' files drains no node" {
+    root sh -c 'mkdir -p /run/nodespec; mount -t tmpfs -o size=1m,mode=755 none /run/nodespec'
+    job_script <<< 'cat /dev/zero >> $NODESPEC_TASK_FILE; sleep 60'
+    submit alice qsub -l nodes=c1 job.sh
+    eventually test -s job.out
+    submit alice qsub -r n -l nodes=c1 -j oe -o log <<< :
     await_state FAILED
-    root chmod 755 /run/nodespec
-    assert_match "$(< log)" 'not a folder that root alone can write'
+    root umount --lazy /run/nodespec
+    assert_match "$(< log)" 'may be full'
     none_drained
 }

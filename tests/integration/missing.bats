@@ -27,8 +27,12 @@ start_without() {
     # Only sbatch reads this copy of the configuration.
     echo "required $NODESPEC_PREFIX/lib/slurm/spank_nodespec.so" > plugstack.conf
     cp "$SANDBOX/etc/slurm.conf" .
-    submit alice env SLURM_CONF="$PWD/slurm.conf" qsub -j oe -o log job.sh
+    submit alice env SLURM_CONF="$PWD/slurm.conf" qsub -r n -j oe -o log job.sh
     await_state FAILED
     assert_match "$(< log)" 'SPANK plugin is not loaded on [a-z0-9]+, so the job was not run'
+    submit alice env SLURM_CONF="$PWD/slurm.conf" qsub -j oe -o again job.sh
+    eventually grep -qs 'so the job was not run' again
+    await_state PENDING
+    grep -E 'nodespec: .* [a-z0-9]+ cannot start it, as the SPANK plugin' "$SANDBOX/log/slurmctld.log"
     [[ ! -e job.out ]]
 }
