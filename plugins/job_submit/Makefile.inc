@@ -15,6 +15,7 @@ plugins_job_submit_nodespec_la_SOURCES = \
 	plugins/job_submit/background/changes.c \
 	plugins/job_submit/background/duties.h \
 	plugins/job_submit/background/holds.c plugins/job_submit/background/holds.h \
+	plugins/job_submit/background/magnets.c \
 	plugins/job_submit/background/mend.c \
 	plugins/job_submit/background/occupancy.c plugins/job_submit/background/occupancy.h \
 	plugins/job_submit/background/park.c plugins/job_submit/background/park.h \

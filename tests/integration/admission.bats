@@ -97,6 +97,23 @@ reserve() {
     assert_equal "$(xargs <<< "$output")" 'm1:1 lab'
 }
 
+@test "a waiting job of unlike parts starts in a magnetic reservation or outside, whichever is free" {
+    local inside outside
+    reserve Duration=infinite Nodes=c1,f1 Users=alice Flags=magnetic
+    inside=$(alice sbatch --parsable --reservation lab -w f1 --exclusive --wrap 'sleep 600')
+    await_state RUNNING "$inside"
+    job_script <<< 'slots; echo ${SLURM_JOB_RESERVATION:-outside}'
+    run_job alice qsub -l nodes=1:mem+1:compute:ppn=2 job.sh
+    assert_match "$(xargs <<< "$output")" '^f2:1 c[2-4]:2 outside$'
+    outside=$(alice sbatch --parsable -w f2 --exclusive --wrap 'sleep 600')
+    await_state RUNNING "$outside"
+    submit alice qsub -l nodes=1:mem+1:compute:ppn=2 job.sh
+    root scontrol update "JobId=$job_number+0" Reservation=
+    root scancel "$inside"
+    await_job
+    assert_equal "$(xargs < job.out)" 'f1:1 c1:2 lab'
+}
+
 @test "select runs as asked where memory is not counted by CPU" {
     job_script <<< 'wc -l < $PBS_NODEFILE; echo $PBS_NP'
     for count in 5 8; do

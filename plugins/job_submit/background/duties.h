@@ -18,5 +18,7 @@ void watch_dependencies(struct round *round);
 void mend_split_jobs(struct round *round);
 /* Steers waiting jobs of unlike parts to their earliest placement. */
 void tend_waiting_jobs(struct round *round);
+/* Moves waiting jobs of unlike parts into and out of magnetic reservations. */
+void follow_magnets(struct round *round);
 
 #endif

@@ -14,8 +14,8 @@
 
 /* In the order of their turns. */
 static void (*const duties[])(struct round *) = {
-    count_jobs,         judge_changes,   hold_for_queues,
-    watch_dependencies, mend_split_jobs, tend_waiting_jobs,
+    count_jobs,      judge_changes,  hold_for_queues,   watch_dependencies,
+    mend_split_jobs, follow_magnets, tend_waiting_jobs,
 };
 
 /* The pause after a round is at least this many times its cost, so the pass takes a bounded share
