@@ -35,7 +35,7 @@ add_account() { # NAME PARENT [SETTING...]
 
 join() { # USERS ACCOUNT SETTING...
     sacctmgr -i add user "$1" account="$2"
-    sacctmgr -i modify user where name="$1" account="$2" set "${@:3}"
+    sacctmgr -i modify user where name="$1" account="$2" 'partitions=""' set "${@:3}"
 }
 
 set_users() { # USERS SETTING...

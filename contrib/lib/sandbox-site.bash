@@ -91,11 +91,11 @@ take_site_nodes() {
     say "${#site_phantoms[@]} nodes are phantoms: a job can be given one, but will not start on it"
 }
 
-# Slurm has one PrivateData line, and without "cloud" it would hide the phantoms.
+# A rehearsal sends no mail. Slurm has one PrivateData line, and without "cloud" it would hide the phantoms.
 site_settings() {
     local more=
     ! $site_has_phantoms || more=,cloud
-    grep -vE '^(#|$|NodeName=)' "$dir/import/slurm.conf" | sed "/^PrivateData=/s/\$/$more/"
+    grep -vE '^(#|$|NodeName=|MailProg=)' "$dir/import/slurm.conf" | sed "/^PrivateData=/s/\$/$more/"
 }
 
 # The site's options for our plugin. A $tmpdir that this machine lacks moves below /tmp.

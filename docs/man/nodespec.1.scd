@@ -13,6 +13,8 @@ nodespec - explain requests, and check and move a Torque site
 
 *nodespec lint* [*--json*] _path_...
 
+*nodespec import* *--site* _folder_ *--out* _new_ [*--etc* _dir_]
+
 *nodespec import* [*--slurm-conf*] _dump_ [_nodes_]
 
 *nodespec replay* [*--json*] [*--policy* _file_] _path_...
@@ -55,7 +57,44 @@ needs no cluster. *--json* is for programs.
 
 # IMPORT
 
-Prints a *nodespec.lua*(5) for _dump_, the output of the old server's
+With *--site*, turns a copy of an old Torque and Maui site into the files of a
+new one. It changes nothing outside _new_, which must be new or empty, and needs
+no cluster. _moving.md_, in the package's documentation, says what becomes of
+what. _folder_ has:
+
+_server.qmgr_
+	The output of *qmgr -c 'print server'*. Only this one is required.
+
+_server_priv/nodes_, _mom_priv_, _torque.cfg_, _server_name_
+	As in Torque's home.
+
+_maui.cfg_ or _moab.cfg_
+	With any files that it names by *#INCLUDE*.
+
+_pbsnodes.xml_
+	The output of *pbsnodes -x*, for the nodes' memory. Any name will do that
+	holds "pbsnodes" or ends in ".xml".
+
+_group_, _passwd_
+	The output of *getent*. Without _group_, this host's groups and users count.
+
+A program or file that a setting names by its path is looked for in _folder_ by
+the end of that path, as _mom_priv/health_ or _health_.
+
+_new_ gets lines for _slurm.conf_; _nodespec.lua_, _plugstack.conf_, _gres.conf_
+and _torque.cfg_; the site's programs; the scripts _qos.sh_, _accounts.sh_ and
+_reservations.sh_, which are safe to run again; and _report.txt_. That has the
+steps in order, and then each old setting with its file and line, as carried,
+approximated or left. A value that cannot be read is left, and named on the
+standard error too.
+
+A file may have 4 MB, _pbsnodes.xml_ or a program 64 MB, and _torque.cfg_ 64 KB.
+A site may have 200,000 settings, 65,536 nodes and 64 included files.
+
+*--etc* _dir_
+	The folder of slurm.conf, where the new files will be installed.
+
+Without *--site*, prints a *nodespec.lua*(5) for _dump_, the output of the old server's
 *qmgr -c 'print server'*. Settings with no effect here become comments. A last
 comment has the slurm.conf lines for the partitions, and for the nodes in _dump_
 and in _nodes_, the old server's nodes file. A node that is listed twice gets the

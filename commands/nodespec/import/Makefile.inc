@@ -2,6 +2,7 @@ commands_nodespec_nodespec_SOURCES += \
 	commands/nodespec/import/accounts.c commands/nodespec/import/accounts.h \
 	commands/nodespec/import/credentials.c commands/nodespec/import/credentials.h \
 	commands/nodespec/import/folder.c commands/nodespec/import/folder.h \
+	commands/nodespec/import/history.c commands/nodespec/import/history.h \
 	commands/nodespec/import/hosts.c commands/nodespec/import/hosts.h \
 	commands/nodespec/import/import.c \
 	commands/nodespec/import/mom.c commands/nodespec/import/mom.h \

@@ -141,6 +141,9 @@ static bool find_limit(const char *key, enum limit_scope *scope, enum limit_unit
 
         if (strncasecmp(key, limit_units[u].start, length) != 0)
             continue;
+        /* Maui reads only the start of a key, so people get away with MAXNODES. */
+        if (key[length] == 'S' || key[length] == 's')
+            length++;
         for (size_t s = 0; s < ARRAY_SIZE(limit_scopes); s++) {
             if (strcasecmp(key + length, limit_scopes[s].end) == 0) {
                 *scope = limit_scopes[s].scope;

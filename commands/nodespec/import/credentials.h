@@ -32,6 +32,8 @@ struct credential {
     /* Of a user. */
     struct words groups;
     struct credential *home; /* the group that counts for limits; NULL if there is none */
+    const char *logged_group;
+    struct words logged_accounts;
     const char *admin_level;
     bool is_newcomer; /* stands for the users of home that the import does not know */
     /* Of an account. */

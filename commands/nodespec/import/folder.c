@@ -29,8 +29,7 @@ static bool has_file(const struct site *site, const char *name)
     return stat(path_of(site, name), &status) == 0 && S_ISREG(status.st_mode);
 }
 
-/* The names in the folder that match a pattern, in order. Those of folders end in '/'. */
-static struct words matches(const struct site *site, const char *pattern)
+struct words folder_files(const struct site *site, const char *pattern)
 {
     struct builder full = {0};
     struct words names = {0};
@@ -39,15 +38,19 @@ static struct words matches(const struct site *site, const char *pattern)
     for (const char *c = site->folder; *c; c++)
         builder_printf(&full, "%s%c", strchr("*?[\\", *c) ? "\\" : "", *c);
     builder_printf(&full, "/%s", pattern);
-    if (glob(finish(&full), GLOB_MARK, NULL, &found) == 0)
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            command_add(&names, command_printf("%s", found.gl_pathv[i] + strlen(site->folder) + 1));
+    if (glob(finish(&full), 0, NULL, &found) != 0)
+        return names;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *name = found.gl_pathv[i] + strlen(site->folder) + 1;
+
+        if (has_file(site, name))
+            command_add(&names, command_printf("%s", name));
+    }
     globfree(&found);
     return names;
 }
 
-/* A whole file as one setting. The report shows only those that have a fate. */
-static struct old_setting *file_entry(struct site *site, const char *name)
+struct old_setting *folder_entry(struct site *site, const char *name)
 {
     struct old_setting *entry = old_settings_find(&site->settings, OLD_FILE, "", name, "");
     struct errmsg err;
@@ -69,8 +72,14 @@ static const char *read_text(struct site *site, const char *name)
 
     if (policy_read_file(&command_pool, path_of(site, name), &text, &err) < 0)
         command_fail(&err);
-    if (text)
-        file_entry(site, name);
+    if (!text)
+        return NULL;
+    folder_entry(site, name);
+    /* That is what a command that failed leaves. */
+    if (!*text && strcmp(name, "server.qmgr") != 0) {
+        left(folder_entry(site, name), "it is empty");
+        command_notice(command_printf("%s: is empty; if it should not be, copy it again", name));
+    }
     return text;
 }
 
@@ -171,7 +180,7 @@ static void read_server(struct site *site)
 
 static void read_pbsnodes(struct site *site)
 {
-    struct words names = matches(site, "*pbsnodes*"), more = matches(site, "*.xml");
+    struct words names = folder_files(site, "*pbsnodes*"), more = folder_files(site, "*.xml");
     struct errmsg err;
     const char *text;
     unsigned line;
@@ -180,14 +189,12 @@ static void read_pbsnodes(struct site *site)
     for (size_t i = 0; i < names.count && !site->statuses; i++) {
         const char *name = names.item[i];
 
-        if (!has_file(site, name))
-            continue;
         text = text_skip_mark(read_bytes(path_of(site, name), OLD_PBSNODES_MAX_BYTES).content);
         if (!strstr(name, "pbsnodes") && !strstr(text, "<Node>"))
             continue;
         if (old_pbsnodes_parse(&command_pool, text, &site->statuses, &line, &err) < 0)
             fail_at(name, line, &err);
-        carried(file_entry(site, name), "slurm.conf: the nodes' memory, and which are offline");
+        carried(folder_entry(site, name), "slurm.conf: the nodes' memory, and which are offline");
     }
 }
 
@@ -336,12 +343,12 @@ static void read_identities(struct site *site)
     else if (old_groups_parse(&command_pool, groups, &site->groups, &line, &err) < 0)
         fail_at("group", line, &err);
     else
-        carried(file_entry(site, "group"), "accounts.sh: who belongs to which account");
+        carried(folder_entry(site, "group"), "accounts.sh: who belongs to which account");
     if (!users)
         return;
     if (old_users_parse(&command_pool, users, &site->users, &line, &err) < 0)
         fail_at("passwd", line, &err);
-    carried(file_entry(site, "passwd"), "accounts.sh: the users, and their primary groups");
+    carried(folder_entry(site, "passwd"), "accounts.sh: the users, and their primary groups");
 }
 
 /* Torque's own file for the name in job ids, where the dump has none. */
@@ -382,9 +389,9 @@ bool folder_copy_program(struct site *site, const char *name, const char *new_na
     file.mode = 0755;
     site_add_file(site, file);
     command_add(&site->programs, new_name);
-    carried(file_entry(site, name), "copied as %s", new_name);
+    carried(folder_entry(site, name), "copied as %s", new_name);
     if (text_after(file.content, "#!") && file.content[strcspn(file.content, "\r\n")] == '\r')
-        approximated(file_entry(site, name),
+        approximated(folder_entry(site, name),
                      "copied as %s, but it has Windows line ends and will not start; run "
                      "sed -i 's/\\r$//' on it",
                      new_name);
@@ -417,13 +424,13 @@ void folder_list_unread(struct site *site)
     static const char *const patterns[] = {"*", "server_priv/*", "mom_priv/*", "sched_priv/*"};
 
     for (size_t p = 0; p < ARRAY_SIZE(patterns); p++) {
-        struct words names = matches(site, patterns[p]);
+        struct words names = folder_files(site, patterns[p]);
 
         for (size_t i = 0; i < names.count; i++) {
             const char *name = names.item[i];
 
-            if (has_file(site, name) && !old_settings_find(&site->settings, OLD_FILE, "", name, ""))
-                left(file_entry(site, name), "no setting names this file, and it is not read");
+            if (!old_settings_find(&site->settings, OLD_FILE, "", name, ""))
+                left(folder_entry(site, name), "no setting names this file, and it is not read");
         }
     }
 }

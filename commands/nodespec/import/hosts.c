@@ -269,7 +269,7 @@ const char *host_set_text(const struct site *site, const bool *set)
     return command_need(hostlist_compress(&command_pool, names.item, names.count));
 }
 
-static bool add_named(const struct site *site, bool *set, const char *name)
+bool host_set_add_named(const struct site *site, bool *set, const char *name)
 {
     const struct host *host = find_host(site, name);
 
@@ -289,7 +289,7 @@ static bool add_range(const struct site *site, bool *set, const char *range)
         hostlist_expand(&command_pool, range, &names, &err) < 0)
         return false;
     for (size_t i = 0; i < names.count; i++)
-        if (add_named(site, set, names.item[i]))
+        if (host_set_add_named(site, set, names.item[i]))
             found = true;
     return found;
 }
@@ -317,7 +317,7 @@ static bool add_matching(const struct site *site, bool *set, const char *pattern
  * means that, and a name is taken as it stands. */
 static bool add_item(const struct site *site, bool *set, const char *item)
 {
-    if (add_named(site, set, item))
+    if (host_set_add_named(site, set, item))
         return true;
     if (strcmp(item, "ALL") == 0)
         return add_matching(site, set, ".");
@@ -359,7 +359,7 @@ bool host_set_add_listed(const struct site *site, bool *set, struct old_setting 
         if (setting->source == OLD_MAUI)
             found = add_item(site, set, items.item[i]);
         else
-            found = add_named(site, set, items.item[i]);
+            found = host_set_add_named(site, set, items.item[i]);
         if (!found)
             command_add(&unknown, items.item[i]);
     }

@@ -22,7 +22,8 @@ bool hosts_lack_memory(const struct site *site);
 /* A set of hosts has a flag for each of site->hosts. */
 bool *host_set_new(const struct site *site, bool all);
 size_t host_set_count(const struct site *site, const bool *set);
-const char *host_set_text(const struct site *site, const bool *set); /* as c[1-4] */
+const char *host_set_text(const struct site *site, const bool *set);           /* as c[1-4] */
+bool host_set_add_named(const struct site *site, bool *set, const char *name); /* false if none */
 /* Adds the hosts that a setting lists, by name or by Maui's patterns. Says so of an item that names
  * none, and returns whether any did. */
 bool host_set_add_listed(const struct site *site, bool *set, struct old_setting *setting);

@@ -1,6 +1,7 @@
 /* import.c: nodespec import, which turns an old server's configuration into ours and Slurm's. */
 #include "commands/nodespec/import/accounts.h"
 #include "commands/nodespec/import/folder.h"
+#include "commands/nodespec/import/history.h"
 #include "commands/nodespec/import/hosts.h"
 #include "commands/nodespec/import/mom.h"
 #include "commands/nodespec/import/output.h"
@@ -86,6 +87,7 @@ static void move_site(struct site *site, const char *out)
     plan_queues(site);
     partitions_add_limits(site);
     server_plan(site);
+    history_read(site);
     people_plan(site);
     priority_plan(site);
     qos_plan(site);

@@ -128,6 +128,28 @@ static const char *names_as_listed(const struct old_setting *listed)
     return command_need(hostlist_compress(&command_pool, names.item, names.count));
 }
 
+/* Maui's partitions are sets of nodes, and a class may be kept to some of them. */
+static void keep_to_maui_partitions(const struct site *site, struct site_partition *partition)
+{
+    struct old_setting *allowed = class_setting(site, partition->queue, "PLIST");
+    struct old_setting *preset = class_setting(site, partition->queue, "PDEF");
+    struct words names = value_names(allowed ? allowed : preset);
+    bool *members = host_set_new(site, false);
+
+    if (names.count == 0)
+        return;
+    for (struct old_setting *each = site->settings.first; each; each = each->next)
+        if (is_last_of_kind(each, "NODECFG") && key_is(each, "PARTITION") &&
+            words_has(&names, each->value) && host_set_add_named(site, members, each->name))
+            carried(each, "slurm.conf: the Nodes of the partitions whose class lists it");
+    if (host_set_count(site, members) == 0)
+        return;
+    for (size_t i = 0; i < site->host_count; i++)
+        partition->hosts[i] = partition->hosts[i] && members[i];
+    carried(allowed, "slurm.conf: the Nodes of partition %s", partition->name);
+    carried(preset, "slurm.conf: the Nodes of partition %s", partition->name);
+}
+
 static void choose_hosts(const struct site *site, struct site_partition *partition)
 {
     const struct queue *queue = partition_queue(site, partition);
@@ -237,6 +259,7 @@ void partitions_plan(struct site *site)
         partition->name = partition_name(partition->queue);
         partition->class = credential_get(site, CLASS, partition->queue);
         choose_hosts(site, partition);
+        keep_to_maui_partitions(site, partition);
     }
     choose_default(site);
 }
@@ -301,8 +324,11 @@ static bool take_node_access(const struct site *site, struct site_partition *par
         carried(policy, "jobs share nodes, as by default");
     else if (value_is(policy, "SINGLEUSER"))
         option = "ExclusiveUser=YES";
-    else if (value_is(policy, "SINGLEJOB") || value_is(policy, "DEDICATED"))
+    else if (value_is(policy, "SINGLEJOB") || value_is(policy, "DEDICATED") ||
+             value_is(policy, "SINGLETASK"))
         option = "OverSubscribe=EXCLUSIVE";
+    if (value_is(policy, "SINGLETASK"))
+        approximated(policy, "a job has its nodes to itself, but may put several tasks on one");
     if (!option)
         return false;
     command_add(&partition->options, option);

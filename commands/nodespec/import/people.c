@@ -142,6 +142,13 @@ static void take_primary_groups(struct site *site)
     }
 }
 
+static void take_logged_groups(struct site *site)
+{
+    for (struct credential *user = site->credentials->first[USER]; user; user = user->next)
+        if (user->logged_group && !user->home)
+            join(user, credential_get(site, GROUP, user->logged_group));
+}
+
 static void take_members(struct site *site)
 {
     for (const struct old_identity *each = site->groups; each; each = each->next) {
@@ -218,6 +225,7 @@ static void give_accounts(struct site *site, struct credential *user)
     command_add(&accounts, user->default_account);
     add_all_once(&accounts, &user->accounts);
     add_all_once(&accounts, &home->accounts);
+    add_all_once(&accounts, &user->logged_accounts);
     for (const struct credential *each = site->credentials->first[ACCOUNT]; each; each = each->next)
         if (words_has(&each->members, user->name))
             add_once(&accounts, each->name);
@@ -320,6 +328,7 @@ void people_plan(struct site *site)
 {
     name_people(site);
     take_primary_groups(site);
+    take_logged_groups(site);
     take_members(site);
     for (struct credential *user = site->credentials->first[USER]; user; user = user->next)
         if (!user->home)

@@ -123,7 +123,7 @@ static double fair_share_weight(struct site *site)
     double by_user = weight(site, "FSUSERWEIGHT", "UFSWEIGHT", 0);
     double by_account = weight(site, "FSGROUPWEIGHT", "GFSWEIGHT", 0) +
                         weight(site, "FSACCOUNTWEIGHT", "AFSWEIGHT", 0);
-    double all = weight(site, "FSWEIGHT", NULL, 1);
+    double all = weight(site, "FSWEIGHT", "FAIRSHAREWEIGHT", 1);
 
     site->shares_by_account = by_account > 0;
     set_half_life(site);

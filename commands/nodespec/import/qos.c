@@ -115,29 +115,52 @@ static void share_class_qos(struct site *site)
     }
 }
 
+/* UNLIMITED if any user has no such limit. */
+static uint64_t highest_user_limit(const struct site *site, enum limit_unit unit)
+{
+    uint64_t highest = 0;
+
+    for (const struct credential *user = site->credentials->first[USER]; user; user = user->next) {
+        uint64_t own = user->limits.amount[LIMIT_TOTAL][unit];
+
+        highest = MAX(highest, own ? own : UNLIMITED);
+    }
+    return highest;
+}
+
 /* Slurm checks only the first total that it finds, so that of a QOS hides those of the users and
- * accounts. The highest of the users' limits can be said again in the QOS. */
-static void restate_hidden_limits(const struct site *site, struct credential *qos, const char *name)
+ * accounts. */
+static void note_hidden_totals(const struct site *site, const struct credential *qos,
+                               const char *name)
 {
     for (int unit = 0; unit < LIMIT_UNITS; unit++) {
-        uint64_t total = qos->limits.amount[LIMIT_TOTAL][unit], highest = 0;
+        uint64_t total = qos->limits.amount[LIMIT_TOTAL][unit];
+        uint64_t restated = highest_user_limit(site, unit);
 
         if (total == 0 || total == UNLIMITED)
             continue;
         for (enum credential_kind kind = USER; kind <= ACCOUNT; kind++) {
-            for (const struct credential *each = site->credentials->first[kind]; each;
+            for (struct credential *each = site->credentials->first[kind]; each;
                  each = each->next) {
                 uint64_t own = each->limits.amount[LIMIT_TOTAL][unit];
 
-                if (kind == USER)
-                    highest = MAX(highest, own ? own : UNLIMITED);
-                if (own && own < total)
-                    approximated(each->total_from[unit],
-                                 "in QOS %s, Slurm checks that QOS's own limits in its place",
-                                 name);
+                if (own == 0 || own >= total || (kind == USER && own == restated))
+                    continue;
+                approximated(each->total_from[unit],
+                             "in QOS %s, Slurm checks that QOS's own limits in its place", name);
             }
         }
-        if (highest < total)
+    }
+}
+
+/* A limit for each user on a job's QOS is hidden by no total, and counts all of a user's accounts
+ * together. It is the same for everyone, so it can be only the highest of theirs. */
+static void restate_user_limits(struct site *site)
+{
+    for (int unit = 0; unit < LIMIT_UNITS; unit++) {
+        uint64_t highest = highest_user_limit(site, unit);
+
+        for (struct credential *qos = site->credentials->first[QOS]; qos; qos = qos->next)
             lower_limit(&qos->limits.amount[LIMIT_PER_USER][unit], highest);
     }
 }
@@ -197,14 +220,15 @@ void qos_plan(struct site *site)
     for (struct credential *user = site->credentials->first[USER]; user; user = user->next)
         give_qos(site, user);
     share_class_qos(site);
+    restate_user_limits(site);
     for (size_t i = 0; i < site->partition_count; i++) {
         struct site_partition *partition = &site->partitions[i];
 
         command_add(&partition->options, command_printf("QOS=%s", partition_qos(partition)));
-        restate_hidden_limits(site, partition->class, partition_qos(partition));
+        note_hidden_totals(site, partition->class, partition_qos(partition));
     }
     for (struct credential *qos = site->credentials->first[QOS]; qos; qos = qos->next)
-        restate_hidden_limits(site, qos, qos->name);
+        note_hidden_totals(site, qos, qos->name);
     plan_preemption(site);
 }
 

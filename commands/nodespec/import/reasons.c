@@ -40,7 +40,7 @@ static const struct reason maui_reasons[] = {
     {"JOBPRIOACCRUALPOLICY JOBPRIOEXCEPTIONS USESYSTEMQUEUETIME",
      "in Slurm, see PriorityFlags=ACCRUE_ALWAYS"},
     {"BACKFILL* BF* RESERVATION*", "in Slurm, see the bf_ options of SchedulerParameters"},
-    {"RESOURCELIMIT* RESLIMITPOLICY WCVIOLATIONACTION",
+    {"*RESOURCELIMIT* RESLIMITPOLICY WCVIOLATIONACTION",
      "Slurm ends a job at its walltime, and holds it to its memory and slots with cgroup.conf"},
     {"NODEAVAILABILITYPOLICY NODELOADPOLICY NODEMAXLOAD NODECFG/MAXLOAD NODEUNTRACKED* "
      "NODE*OVERCOMMITFACTOR",
@@ -49,7 +49,8 @@ static const struct reason maui_reasons[] = {
      "in Slurm, give the nodes a Weight: the lowest is used first"},
     {"NODESET* NODECFG/FRAME NODECFG/SLOT NODECFG/RACK", "in Slurm, use TopologyPlugin"},
     {"NODECFG/PARTITION */PLIST */PDEF PARCFG/* FEATUREPARTITIONHEADER SRCFG/PARTITION",
-     "Maui's partitions are not carried; give the nodes a feature, and the queue a neednodes"},
+     "only a class is kept to Maui's partitions; give the nodes a feature, and the queue a "
+     "neednodes"},
     {"NODECFG/GRES GRESCFG/*", "in Slurm, use Gres on the node's line, and gres.conf"},
     {"NODECFG/MAX* */MAXPROCPERNODE*", "Slurm has no such limit on a node; see MaxCPUsPerNode"},
     {"NODEACCESSPOLICY */NODEACCESSPOLICY NODECFG/ACCESS",
@@ -57,6 +58,9 @@ static const struct reason maui_reasons[] = {
     {"JOBNODEMATCHPOLICY", "see place_nodes in nodespec.lua(5)"},
     {"NODEDOWNSTATEDELAYTIME NODE*STATEDELAYTIME JOBACTIONONNODEFAILURE",
      "in Slurm, see SlurmdTimeout and JobRequeue"},
+    {"*POWER* */*POWER* MAXGREEN*", "in Slurm, use SuspendTime and SuspendProgram"},
+    {"*/DEFAULT.*", "give the queue a default in nodespec.lua"},
+    {"QOSFLAGS QOSPRIORITY QOSNAME", "write it as QOSCFG, and import again"},
     {"AMCFG/* BANK*", "Slurm has no bank; GrpTRESMins on an account is a budget"},
     {"*/OMAX* */*FLAGS",
      "Slurm has no such exemption or flag; see the Flags of a QOS in sacctmgr(1)"},
@@ -157,6 +161,9 @@ static void judge(const struct site *site, struct old_setting *setting)
         left(setting, "%s:%u takes its place", later->file, later->line);
     else if (setting->source == OLD_QMGR)
         judge_qmgr(site, setting);
+    else if (setting->source == OLD_MAUI && matches("*WEIGHT", setting->key) &&
+             value_is(setting, "0"))
+        carried(setting, "it has no weight, as before");
     else if (setting->source == OLD_MOM)
         left(setting, "%s", find_reason(mom_reasons, setting));
     else

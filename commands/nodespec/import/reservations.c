@@ -67,19 +67,29 @@ static uint64_t slots_of_task(struct old_setting *resources)
 
 /* Maui picked other nodes when these were busy. Jobs fill a site from its first nodes, so the last
  * ones are taken. */
-static void keep_tasks(struct reservation *reservation, struct old_setting *setting, uint64_t tasks)
+static bool keep_tasks(struct reservation *reservation, struct old_setting *setting, uint64_t tasks)
 {
     const struct site *site = reservation->site;
     struct old_setting *resources = find(reservation, "RESOURCES");
-    uint64_t slots = slots_of_task(resources), kept = 0;
+    uint64_t slots = slots_of_task(resources), kept = 0, kept_slots = 0;
 
     for (size_t i = site->host_count; i-- > 0;) {
-        if (kept >= tasks)
+        if (setting && kept >= tasks)
             reservation->hosts[i] = false;
-        if (reservation->hosts[i])
-            kept += slots ? site->hosts[i].slots / slots : 1;
+        if (!reservation->hosts[i])
+            continue;
+        kept += slots ? site->hosts[i].slots / slots : 1;
+        kept_slots += site->hosts[i].slots;
+    }
+    /* Some sites keep one slot of every node. Whole nodes in their place would close the site. */
+    if (slots && tasks < howmany(kept_slots, 2 * slots)) {
+        mark_keys(reservation, NULL, FATE_LEFT,
+                  "the reservation is not made: it is for a small part of its nodes; see CoreCnt "
+                  "in scontrol(1)");
+        return false;
     }
     approximated(setting, "it has these whole nodes: %s", host_set_text(site, reservation->hosts));
+    return true;
 }
 
 static bool choose_hosts(struct reservation *reservation)
@@ -88,15 +98,19 @@ static bool choose_hosts(struct reservation *reservation)
     struct old_setting *listed = find(reservation, "HOSTLIST");
     struct old_setting *count = find(reservation, "TASKCOUNT");
     struct words features = value_items(find(reservation, "NODEFEATURES"), ",:[]" TEXT_BLANKS);
-    uint64_t tasks;
+    uint64_t tasks = 0;
 
     reservation->hosts = host_set_new(site, listed == NULL);
     if (listed && !host_set_add_listed(site, reservation->hosts, listed))
         return false;
     host_set_require(site, reservation->hosts, &features);
-    if (value_count(count, &tasks) && tasks > 0)
-        keep_tasks(reservation, count, tasks);
-    else if (!listed && features.count == 0)
+    value_count(count, &tasks);
+    if (tasks == 0 && !listed && features.count == 0)
+        return false;
+    /* With no count, each node gives one task. */
+    if (tasks == 0)
+        tasks = host_set_count(site, reservation->hosts);
+    if (!keep_tasks(reservation, count, tasks))
         return false;
     approximated(find(reservation, "RESOURCES"), "whole nodes are reserved");
     return host_set_count(site, reservation->hosts) > 0;

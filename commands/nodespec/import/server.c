@@ -154,7 +154,9 @@ static void plan_jobs(struct site *site)
         site_conf(site, visible, "PrivateData=jobs");
     if (value_is(domain, "never"))
         site_conf(site, domain, "MailProg=/bin/true");
-    else if (domain && is_plain_name(domain->value))
+    else
+        site_conf(site, NULL, "MailProg=" NODESPEC_BINDIR "/nodespec-mail");
+    if (domain && !value_is(domain, "never") && is_plain_name(domain->value))
         site_conf(site, domain, "MailDomain=%s", domain->value);
     if (value_seconds(overrun, &number))
         site_conf(site, overrun, "OverTimeLimit=%" PRIu64, MIN(howmany(number, 60), MAX_16_BITS));
@@ -187,6 +189,8 @@ static void plan_allocation(struct site *site)
     site_conf(site, NULL, "DefMemPerCPU=%" PRIu64, megabytes_a_slot(site));
     if (spreads)
         approximated(policy, "slurm.conf: CR_LLN, which picks the node with the most free slots");
+    if (value_is(site_maui(site, "NODEAVAILABILITYPOLICY"), "DEDICATED"))
+        carried(site_maui(site, "NODEAVAILABILITYPOLICY"), "Slurm too counts what jobs ask for");
     if (value_is(policy, "FIRSTAVAILABLE"))
         carried(policy, "Slurm takes nodes in their order, as by default");
     if (!value_is(policy, "MINRESOURCE"))
