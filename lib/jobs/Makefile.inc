@@ -20,6 +20,7 @@ lib_libjobs_la_SOURCES = \
 	lib/jobs/job_needs.c lib/jobs/job_needs.h \
 	lib/jobs/job_offline.c lib/jobs/job_offline.h \
 	lib/jobs/job_parents.c lib/jobs/job_parents.h \
+	lib/jobs/job_paths.c lib/jobs/job_paths.h \
 	lib/jobs/job_reader.c lib/jobs/job_reader.h \
 	lib/jobs/job_reason.c lib/jobs/job_reason.h \
 	lib/jobs/job_report.c lib/jobs/job_report.h \

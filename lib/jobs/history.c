@@ -230,18 +230,22 @@ static char state_of(const struct database_row *row)
 static void fill_state(struct job *job, const struct past_job *source,
                        const struct database_row *leader)
 {
+    enum outcome outcome = job_outcome_of(leader->state, leader->wait_status);
+
     job->state = state_of(leader);
     for (size_t i = 0; i < source->count; i++) {
         if (!is_last_run(source, i))
             continue;
         if (job->state == 'C')
             job->state = state_of(&source->rows[i]);
+        if (source->id.form == JOBID_PLAIN)
+            outcome = job_outcome_with(outcome, source->rows[i].state);
         job->ended_at = MAX(job->ended_at, source->rows[i].ended_at);
     }
     if (job->state != 'C')
         job->ended_at = 0;
     else
-        job->outcome = job_outcome_of(leader->state, leader->wait_status);
+        job->outcome = outcome;
     job->wait_status = leader->wait_status;
     job->started = source->id.form != JOBID_ARRAY && leader->started_at;
     if (job->started) {

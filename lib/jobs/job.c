@@ -1,20 +1,10 @@
 #include "lib/jobs/job.h"
 
+#include "lib/formats/ending.h"
 #include "lib/util/text.h"
 
 #include <inttypes.h>
 #include <signal.h>
-#include <sys/wait.h>
-
-/* Torque's exit_status for a job that did not end by itself. */
-enum {
-    EXIT_SIGNALLED = 256,
-    EXIT_DELETED = EXIT_SIGNALLED + SIGTERM,
-    EXIT_NOT_LAUNCHED = -1,
-    EXIT_NODE_FAILED = -4,
-    EXIT_OVER_MEMORY = -10,
-    EXIT_OVER_WALLTIME = -11,
-};
 
 /* Parsing a whole record costs more than all the rest of a job, and most listings never need it. */
 struct stored_record {
@@ -103,28 +93,31 @@ bool job_in_stopped_queue(const struct job *job)
     return job->head->owns_queue || text_equal(queue_of(job), job->head->queue);
 }
 
-static int script_status(int wait_status)
-{
-    if (WIFSIGNALED(wait_status))
-        return EXIT_SIGNALLED + WTERMSIG(wait_status);
-    return WEXITSTATUS(wait_status);
-}
-
 bool job_exit_status(const struct job *job, int *status)
 {
-    static const int imposed[] = {
-        [OUTCOME_DELETED] = EXIT_DELETED,           [OUTCOME_LOST_DEPENDENCY] = EXIT_DELETED,
-        [OUTCOME_PREEMPTED] = EXIT_DELETED,         [OUTCOME_WALLTIME] = EXIT_OVER_WALLTIME,
-        [OUTCOME_DEADLINE] = EXIT_OVER_WALLTIME,    [OUTCOME_MEMORY] = EXIT_OVER_MEMORY,
-        [OUTCOME_NODE_FAILED] = EXIT_NODE_FAILED,   [OUTCOME_BOOT_FAILED] = EXIT_NOT_LAUNCHED,
-        [OUTCOME_NOT_LAUNCHED] = EXIT_NOT_LAUNCHED,
+    enum { DELETED = ENDING_SIGNALLED + SIGTERM };
+    static const int imposed[OUTCOME_COUNT] = {
+        [OUTCOME_DELETED] = DELETED,
+        [OUTCOME_LOST_DEPENDENCY] = DELETED,
+        [OUTCOME_PREEMPTED] = DELETED,
+        [OUTCOME_WALLTIME] = ENDING_OVER_WALLTIME,
+        [OUTCOME_DEADLINE] = ENDING_OVER_WALLTIME,
+        [OUTCOME_MEMORY] = ENDING_OVER_MEMORY,
+        [OUTCOME_CPU_TIME] = ENDING_OVER_CPU_TIME,
+        [OUTCOME_NODE_FAILED] = ENDING_NODE_FAILED,
+        [OUTCOME_BOOT_FAILED] = ENDING_NOT_LAUNCHED,
+        [OUTCOME_NOT_LAUNCHED] = ENDING_NOT_LAUNCHED,
+        [OUTCOME_ABORTED] = ENDING_ABORTED,
+        [OUTCOME_UNDELIVERED] = ENDING_UNDELIVERED,
     };
 
     if (job->state != 'C')
         return false;
     if (!job->started && job->outcome != OUTCOME_LOST_DEPENDENCY)
         return false;
-    *status =
-        job->outcome == OUTCOME_SCRIPT ? script_status(job->wait_status) : imposed[job->outcome];
+    if (job->outcome == OUTCOME_SCRIPT)
+        *status = ending_status(job->wait_status);
+    else
+        *status = imposed[job->outcome];
     return true;
 }

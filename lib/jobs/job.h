@@ -14,8 +14,7 @@ enum hold {
     HOLD_SYSTEM = 2,
     HOLD_DEPENDENCY = 4,
     HOLD_SLOT_LIMIT = 8,
-    HOLD_QUEUE =
-        16, /* a user hold that stands for a queue which is not started, or has yet to route it */
+    HOLD_QUEUE = 16, /* its queue is not started, or has yet to route it */
 };
 
 /* Why a job ended. */
@@ -28,9 +27,12 @@ enum outcome {
     OUTCOME_WALLTIME,
     OUTCOME_DEADLINE,
     OUTCOME_MEMORY,
+    OUTCOME_CPU_TIME,
     OUTCOME_NODE_FAILED,
     OUTCOME_BOOT_FAILED,
     OUTCOME_NOT_LAUNCHED,
+    OUTCOME_ABORTED,     /* before its script began */
+    OUTCOME_UNDELIVERED, /* its script succeeded, but its files did not arrive */
     OUTCOME_COUNT
 };
 

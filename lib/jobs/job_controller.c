@@ -1,5 +1,6 @@
 #include "lib/jobs/job_controller.h"
 
+#include "lib/formats/ending.h"
 #include "lib/options/mail.h"
 #include "lib/request/units.h"
 #include "lib/util/text.h"
@@ -134,6 +135,33 @@ static uint64_t elapsed_of(const struct job *job, const slurm_job_info_t *info)
     return (uint64_t)(info->pre_sus_time + to - from);
 }
 
+/* Slurm knows only that the job failed. Its status tells whether the starter ended it. */
+static enum outcome outcome_of_failure(int wait_status)
+{
+    switch (ending_status(wait_status)) {
+    case 0:
+    case ENDING_NOT_LAUNCHED:
+        return OUTCOME_NOT_LAUNCHED;
+    case ENDING_ABORTED:
+        return OUTCOME_ABORTED;
+    case ENDING_UNDELIVERED:
+        return OUTCOME_UNDELIVERED;
+    case ENDING_OVER_MEMORY:
+        return OUTCOME_MEMORY;
+    case ENDING_OVER_CPU_TIME:
+        return OUTCOME_CPU_TIME;
+    default:
+        return OUTCOME_SCRIPT;
+    }
+}
+
+enum outcome job_outcome_with(enum outcome so_far, uint32_t slurm_state)
+{
+    bool lost_node = (slurm_state & JOB_STATE_BASE) == JOB_NODE_FAIL;
+
+    return so_far == OUTCOME_DELETED && lost_node ? OUTCOME_NODE_FAILED : so_far;
+}
+
 enum outcome job_outcome_of(uint32_t slurm_state, int wait_status)
 {
     switch (slurm_state & JOB_STATE_BASE) {
@@ -156,7 +184,7 @@ enum outcome job_outcome_of(uint32_t slurm_state, int wait_status)
     case JOB_BOOT_FAIL:
         return OUTCOME_BOOT_FAILED;
     case JOB_FAILED:
-        return wait_status ? OUTCOME_SCRIPT : OUTCOME_NOT_LAUNCHED;
+        return outcome_of_failure(wait_status);
     default:
         return OUTCOME_SCRIPT;
     }
@@ -204,6 +232,8 @@ static void fill_progress(struct job *job, const slurm_job_info_t *info)
         job->ended_at = info->end_time;
     job->wait_status = (int)info->exit_code;
     job->outcome = job_outcome_of(info->job_state, job->wait_status);
+    for (size_t i = 1; job->id.form == JOBID_PLAIN && i < job->source->record_count; i++)
+        job->outcome = job_outcome_with(job->outcome, job->source->records[i]->job_state);
     if (has_lost_dependency(job))
         job->outcome = OUTCOME_LOST_DEPENDENCY;
 }

@@ -2,6 +2,7 @@
 
 #include "lib/jobs/job_hosts.h"
 #include "lib/jobs/job_needs.h"
+#include "lib/jobs/job_paths.h"
 #include "lib/jobs/job_reason.h"
 #include "lib/options/mail.h"
 #include "lib/request/units.h"
@@ -11,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-
-enum { PATTERN_MAX_WIDTH = 10 };
 
 static const char *recorded(const struct job *job, enum attribute_id id, const char *usual)
 {
@@ -28,94 +27,47 @@ static void add_recorded(const struct job *job, struct report *report, enum attr
     report_add(report, attribute_name(id), NULL, recorded(job, id, usual));
 }
 
-/* Returns false for a letter whose value is not known yet, or not at all. */
-static bool fill_in(const struct job *job, char letter, int width, struct builder *path)
-{
-    if (letter == '%')
-        builder_add(path, "%", 1);
-    else if (letter == 'A' || (letter == 'j' && job->id.form == JOBID_PLAIN))
-        builder_printf(path, "%0*" PRIu32, width, job->id.number);
-    else if (letter == 'j' && job->slurm_number)
-        builder_printf(path, "%0*" PRIu32, width, job->slurm_number);
-    else if (letter == 'a' && job->id.form == JOBID_ELEMENT)
-        builder_printf(path, "%0*" PRIu32, width, job->id.index);
-    else if (letter == 'u')
-        builder_printf(path, "%s", job->user);
-    else if (letter == 'x' && job->slurm_name)
-        builder_printf(path, "%s", job->slurm_name);
-    else
-        return false;
-    return true;
-}
-
-/* Follows sbatch's rules for a file name pattern: one backslash turns all of its % off. */
-static void expand_pattern(const struct job *job, const char *pattern, struct builder *path)
-{
-    bool literal = strchr(pattern, '\\');
-
-    for (const char *c = pattern; *c; c++) {
-        size_t digits = *c == '%' ? strspn(c + 1, TEXT_DIGITS) : 0;
-        int width = digits ? (int)MIN(strtoul(c + 1, NULL, 10), PATTERN_MAX_WIDTH) : 0;
-
-        if (job->id.form == JOBID_ARRAY && strcmp(c, "-%a") == 0)
-            break;
-        if (*c == '\\' && !*++c)
-            break;
-        if (!literal && *c == '%' && fill_in(job, c[1 + digits], width, path))
-            c += 1 + digits;
-        else
-            builder_add(path, c, 1);
-    }
-}
-
-static const char *output_pattern(const struct job *job)
-{
-    if (job->output_pattern)
-        return job->output_pattern;
-    return job->id.form == JOBID_PLAIN ? "slurm-%j.out" : "slurm-%A_%a.out";
-}
-
-static const char *error_pattern(const struct job *job)
-{
-    return job->error_pattern ? job->error_pattern : output_pattern(job);
-}
-
 static void add_path(const struct job *job, struct report *report, const char *name,
-                     const char *pattern)
+                     enum job_stream stream)
 {
     struct builder path = {0};
 
-    if (job->interactive || job->from_database)
-        return;
-    builder_printf(&path, "%s:", job->submit_host);
-    if (*pattern != '/' && job->work_dir)
-        builder_printf(&path, "%s/", job->work_dir);
-    expand_pattern(job, pattern, &path);
+    job_path(job, stream, &path);
     report_built(report, name, &path);
 }
 
-/* Turns Slurm's "afterok:12_*(unfulfilled),after:13_4(failed)" into Torque's form. */
+/* Turns one of Slurm's, such as "afterok:12_*(unfulfilled)" or "singleton", into Torque's form. */
+static void add_dependency(const struct job *job, const char *slurms, struct builder *list)
+{
+    size_t type_length = strcspn(slurms, ":(,?");
+    char text[JOBID_TEXT_SIZE], *end;
+    struct jobid id = {0};
+
+    builder_join(list, ",", "");
+    builder_add(list, slurms, type_length);
+    if (slurms[type_length] != ':')
+        return;
+    id.number = (uint32_t)strtoul(slurms + type_length + 1, &end, 10);
+    if (text_after(end, "_*")) {
+        id.form = JOBID_ARRAY;
+        builder_printf(list, "array");
+    } else if (*end == '_') {
+        id.form = JOBID_ELEMENT;
+        id.index = (uint32_t)strtoul(end + 1, NULL, 10);
+    }
+    builder_join(list, ":", jobid_format(id, job->server, text));
+}
+
 static void add_dependencies(const struct job *job, struct report *report)
 {
+    const char *rest = job->dependency;
     struct builder list = {0};
-    char id_text[JOBID_TEXT_SIZE];
 
-    for (const char *c = job->dependency; c && *c; c += *c != '\0') {
-        int kind = (int)strcspn(c, ":(,?");
-        struct jobid id = {0};
-        char *end;
-
-        builder_printf(&list, "%s%.*s", list.length ? "," : "", kind, c);
-        if (c[kind] == ':') {
-            id.number = (uint32_t)strtoul(c + kind + 1, &end, 10);
-            if (*end == '_') {
-                id.form = end[1] == '*' ? JOBID_ARRAY : JOBID_ELEMENT;
-                id.index = (uint32_t)strtoul(end + 1, NULL, 10);
-            }
-            builder_printf(&list, "%s:%s", id.form == JOBID_ARRAY ? "array" : "",
-                           jobid_format(id, job->server, id_text));
-        }
-        c += strcspn(c, ",?");
+    while (rest && *rest) {
+        add_dependency(job, rest, &list);
+        /* Slurm joins them with ',' for "and", and with '?' for "or". */
+        rest += strcspn(rest, ",?");
+        rest += strspn(rest, ",?");
     }
     if (recorded(job, ATTR_DEPEND, NULL))
         builder_join(&list, ",", recorded(job, ATTR_DEPEND, NULL));
@@ -209,14 +161,14 @@ static time_t last_change(const struct job *job)
 
 static void add_submission(const struct job *job, struct report *report, const char *exec_host)
 {
-    bool joined =
-        text_equal(output_pattern(job), error_pattern(job)) && !job->head && !job->from_database;
+    /* A record has -j if it was given. */
+    bool joined = !job->head && job_joins_streams(job);
 
     report_add(report, "Account_Name", NULL, job->account);
     add_recorded(job, report, ATTR_CHECKPOINT, "u");
     report_date(report, "ctime", job->submitted_at);
     add_dependencies(job, report);
-    add_path(job, report, "Error_Path", error_pattern(job));
+    add_path(job, report, "Error_Path", JOB_ERRORS);
     report_add(report, "exec_host", NULL, exec_host);
     if (!job->started && job->eligible_at > job->reader->now)
         report_date(report, "Execution_Time", job->eligible_at);
@@ -230,7 +182,7 @@ static void add_submission(const struct job *job, struct report *report, const c
     else
         add_mail(job, report);
     report_date(report, "mtime", last_change(job));
-    add_path(job, report, "Output_Path", output_pattern(job));
+    add_path(job, report, "Output_Path", JOB_OUTPUT);
     report_add(report, attribute_name(ATTR_PRIORITY), NULL,
                job->notes.priority ? job->notes.priority : recorded(job, ATTR_PRIORITY, "0"));
     report_date(report, "qtime", job->submitted_at);

@@ -84,6 +84,13 @@ $(printf %-23s "$job") alice       batch    a_queued_job_wit    --      3      7
     assert_equal "$output" 'Not Running: Nodes that it needs are offline or down: m1'
 }
 
+@test "only its owner sees a job's submit arguments" {
+    sleeper -h -v 'TOKEN=a b' -t 1-2
+    assert_field submit_args '-h -v TOKEN=a b -t 1-2'
+    assert_field submit_args '-h -v TOKEN=a b -t 1-2' "${job_number}[2]"
+    [[ $(bob qstat -f "$job")$(bob scontrol show job "$job_number") != *TOKEN* ]]
+}
+
 @test "an id may have blanks or a newline around it" {
     sleeper -h
     assert_field job_state H " $job"$'\r\n'
