@@ -35,6 +35,7 @@
 ---@field default_queue? string By default the queue of Slurm's default partition.
 ---@field dialect? "torque"|"pbspro" Of qstat, qselect and pbsnodes.
 ---@field scheduling? boolean False keeps the jobs of all queues waiting.
+---@field rest_directives? boolean `#PBS` lines count in jobs from slurmrestd.
 ---@field count_native_jobs? boolean Native Slurm jobs take the licence `job` too.
 
 ---@class nodespec.Windows

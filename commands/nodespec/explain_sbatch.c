@@ -42,7 +42,10 @@ static void add_component(struct builder *line, const struct component *componen
     add_text(line, "constraint", component->features);
     add_text(line, "batch", component->batch_features);
     add_text(line, "nodelist", component->hosts);
-    add_text(line, "exclude", component->excluded);
+    if (component->avoided && component->excluded)
+        add_text(line, "exclude", command_printf("%s,%s", component->avoided, component->excluded));
+    else
+        add_text(line, "exclude", component->avoided ? component->avoided : component->excluded);
 }
 
 /* These do not carry from one component to the next, or not in every release. */
@@ -94,7 +97,7 @@ const char *explain_command(const struct input *input, const struct resolution *
         add_shared(&line, job);
         add_component(&line, &components[i]);
         /* sbatch would carry the last one forward. */
-        if (i && components[i - 1].excluded && !components[i].excluded)
+        if (i && components[i - 1].excluded && !components[i].excluded && !components[i].avoided)
             builder_printf(&line, " --exclude=");
     }
     if (input->path && !interactive)

@@ -1,10 +1,12 @@
 #include "commands/submit/client.h"
 
 #include "commands/common/command.h"
+#include "commands/submit/failure.h"
+#include "commands/submit/guess.h"
+#include "commands/submit/lost_job.h"
 #include "lib/util/text.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -14,48 +16,24 @@ enum {
     MAX_SHAPES = 8, /* a hook that gives another shape each time would never let us finish */
     MAX_WAIT_MS = 60000,
     MAX_PAUSE_MS = 250,
+    FIRST_LIFETIME_MS = 2000, /* of a request */
 };
 
-/* What Slurm says, and what that means here. */
-static const struct {
-    const char *said;
-    int status;
-    const char *meaning;
-} failures[] = {
-    {"--" OPTION_REQUEST, STATUS_FAILED,
-     "the SPANK plugin is not loaded on this host; ask an admin to add spank_nodespec.so to "
-     "plugstack.conf"},
-    {"Job dependency problem", STATUS_BAD_DEPENDENCY,
-     "depend: Slurm does not know a job or element that it names; check the ids with qstat -t"},
-    {"Invalid job array", STATUS_BAD_ARRAY,
-     "the array is larger than Slurm allows; keep its indexes below MaxArraySize, which scontrol "
-     "show config gives"},
-    {"Invalid license", STATUS_EXCEEDS,
-     "gres or software: Slurm has no such licence, or not that many; scontrol show licenses lists "
-     "them"},
-    {"Access denied to requested reservation", STATUS_DENIED,
-     "advres: the reservation is not open to you; scontrol show reservations says to whom it is"},
-    {"Requested reservation is invalid", STATUS_DENIED,
-     "advres: there is no such reservation; scontrol show reservations lists them"},
-    {"Invalid qos", STATUS_DENIED,
-     "qos: there is no such QOS, or it is not yours to use; sacctmgr show qos lists them"},
-    {"Invalid account", STATUS_DENIED,
-     "-A: the account is not yours, or not open to this queue; sshare -U lists yours"},
-    {"group not permitted", STATUS_DENIED,
-     "-q: the queue's partition is not open to your groups; choose another queue"},
-    {"Required partition not available", STATUS_QUEUE_DISABLED,
-     "-q: the queue's partition takes no jobs now; choose another queue, or submit again later"},
-    {"MaxSubmit", STATUS_USER_QUEUE_FULL,
-     "you have as many jobs as the site allows, counting each kind of part as one; submit again "
-     "when some have ended"},
-    {"violates accounting/QOS policy", STATUS_EXCEEDS,
-     "the job is past a limit of its QOS or account; ask for less, as sacctmgr show qos or "
-     "sacctmgr show assoc allows"},
-    {"temporarily unable to accept job", STATUS_USER_QUEUE_FULL,
-     "Slurm holds as many jobs as it can; submit again later"},
-    {"Unable to contact slurm controller", STATUS_FAILED,
-     "the Slurm controller does not answer; submit again later"},
+/* What lasts from one try to the next. */
+struct negotiation {
+    struct question *question;
+    const struct geometry *shape; /* of question->components; NULL for one with no counts */
+    bool is_guess;
+    unsigned shapes, waited_ms;
+    uint64_t began_ms, sent_ms; /* by our own clock */
+    int64_t lead_ms;            /* by how much the controller's clock is ahead of ours */
+    uint64_t lifetime_ms;
 };
+
+static bool is_salloc(const struct client *client)
+{
+    return strcmp(client->program, "salloc") == 0;
+}
 
 static void add_count(struct words *argv, const char *option, uint32_t count)
 {
@@ -63,29 +41,42 @@ static void add_count(struct words *argv, const char *option, uint32_t count)
         command_add(argv, command_printf("--%s=%u", option, count));
 }
 
+static const char *environment_file(const struct words *environment)
+{
+    struct builder content = {0};
+    int fd;
+
+    for (size_t i = 0; i < environment->count; i++)
+        builder_add(&content, environment->item[i], strlen(environment->item[i]) + 1);
+    fd = child_file(command_need(content.failed ? NULL : content.text), content.length);
+    builder_discard(&content);
+    return command_printf("/proc/self/fd/%d", fd);
+}
+
 /* Only root may give sbatch another group, so sg gives it to the process. */
-static struct words as_group(const struct words *argv, const char *group)
+static struct words as_group(const struct client *client, const struct words *argv)
 {
     struct builder line = {0};
     struct words wrapped = {0};
 
-    builder_printf(&line, "exec");
+    builder_printf(&line, "exec ");
+    builder_quote(&line, NODESPEC_LIBEXECDIR "/exec-with");
+    builder_printf(&line, " %s", environment_file(&client->environment));
     for (size_t i = 0; i < argv->count; i++) {
         builder_add(&line, " ", 1);
         builder_quote(&line, argv->item[i]);
     }
     command_add(&wrapped, "sg");
-    command_add(&wrapped, group);
+    command_add(&wrapped, client->group);
     command_add(&wrapped, builder_finish(&line, &command_pool));
     return wrapped;
 }
 
-static struct words arguments(const struct client *client, const struct question *question,
-                              const struct geometry *shape)
+static struct words arguments(const struct client *client, const struct negotiation *state)
 {
     struct words argv = {0};
     struct errmsg err;
-    const char *text = question_encode(question, &command_pool, &err);
+    const char *text = question_encode(state->question, &command_pool, &err);
 
     if (!text)
         command_fail(&err);
@@ -94,17 +85,34 @@ static struct words arguments(const struct client *client, const struct question
         command_add(&argv, client->options.item[i]);
     command_add(&argv, command_printf("--" OPTION_REQUEST "=%s", text));
     command_add(&argv, "--constraint=" UNREAD_FEATURE);
-    for (size_t i = 0; shape && i < question->components; i++) {
+    for (size_t i = 0; state->shape && i < state->question->components; i++) {
         if (i)
             command_add(&argv, ":");
-        add_count(&argv, "nodes", shape[i].nodes);
-        add_count(&argv, "ntasks", shape[i].tasks);
-        add_count(&argv, "ntasks-per-node", shape[i].tasks_per_node);
-        add_count(&argv, "cpus-per-task", shape[i].cpus_per_task);
+        add_count(&argv, "nodes", state->shape[i].nodes);
+        add_count(&argv, "ntasks", state->shape[i].tasks);
+        add_count(&argv, "ntasks-per-node", state->shape[i].tasks_per_node);
+        add_count(&argv, "cpus-per-task", state->shape[i].cpus_per_task);
     }
     for (size_t i = 0; i < client->operands.count; i++)
         command_add(&argv, client->operands.item[i]);
-    return client->group ? as_group(&argv, client->group) : argv;
+    return argv;
+}
+
+static enum line_use use_line(struct client *client, const char *line)
+{
+    const char *answer = strstr(line, ANSWER_TAG);
+    struct errmsg err;
+
+    if (answer) {
+        if (answer_parse(&command_pool, answer + strlen(ANSWER_TAG), &client->answer, &err) < 0)
+            command_fail(&err);
+        client->answered = true;
+        return LINE_DROP;
+    }
+    /* The program would try for two minutes, where Torque's tools expect a refusal at once. */
+    if (failure_is_retried(line))
+        kill(is_salloc(client) ? client->pid : -client->pid, SIGKILL);
+    return client->on_line ? client->on_line(client, line) : LINE_KEEP;
 }
 
 /* Returns whether on_line stopped it before the end. */
@@ -113,17 +121,10 @@ static bool read_lines(struct client *client)
     enum line_use use = LINE_KEEP;
     char *line = NULL;
     size_t size = 0;
-    struct errmsg err;
 
     while (use != LINE_LAST && getline(&line, &size, client->stream) > 0) {
-        const char *answer = strstr(line, ANSWER_TAG);
-
         line[strcspn(line, "\n")] = '\0';
-        if (answer &&
-            answer_parse(&command_pool, answer + strlen(ANSWER_TAG), &client->answer, &err) < 0)
-            command_fail(&err);
-        client->answered |= answer != NULL;
-        use = answer ? LINE_DROP : client->on_line ? client->on_line(client, line) : LINE_KEEP;
+        use = use_line(client, line);
         if (use == LINE_KEEP)
             command_add(&client->said, command_printf("%s", line));
     }
@@ -139,15 +140,30 @@ void client_finish(struct client *client)
     client->status = child_wait(client->pid);
 }
 
-static void try_once(struct client *client, const struct words *argv)
+static pid_t start(const struct client *client, struct words argv, int errors)
+{
+    struct words environment = client->environment;
+    int output = client->keeps_output ? STDOUT_FILENO : errors;
+
+    if (client->group) {
+        argv = as_group(client, &argv);
+        environment = child_environment();
+    }
+    /* salloc must live to give its job back. */
+    if (is_salloc(client))
+        return child_spawn(&argv, &environment, client->input, output, errors);
+    return child_spawn_tied(&argv, &environment, client->input, output, errors);
+}
+
+static void try_once(struct client *client, struct negotiation *state)
 {
     int ends[2];
 
-    if (pipe2(ends, O_CLOEXEC) < 0)
-        command_die(STATUS_FAILED, "cannot make a pipe: %s", strerror(errno));
+    state->sent_ms = exchange_now_ms();
+    state->question->expires_ms = state->sent_ms + (uint64_t)state->lead_ms + state->lifetime_ms;
+    child_pipe(ends);
     lseek(client->input, 0, SEEK_SET);
-    client->pid = child_spawn(argv, &client->environment, client->input,
-                              client->keeps_output ? STDOUT_FILENO : ends[1], ends[1]);
+    client->pid = start(client, arguments(client, state), ends[1]);
     close(ends[1]);
     client->stream = command_need(fdopen(ends[0], "r"));
     client->answer = (struct answer){0};
@@ -175,66 +191,122 @@ bool client_has_said(const struct client *client, const char *text)
     return false;
 }
 
-/* Slurm names a limit, such as QOSMaxCpuPerJobLimit, on a line of its own. */
-static const char *limit_named(const struct client *client)
+/* A user who is told of a failure submits again, and would then have the job twice. */
+static void find_lost_job(struct client *client, const struct negotiation *state,
+                          const struct errmsg *err)
 {
-    for (size_t i = 0; i < client->said.count; i++) {
-        const char *error = strstr(client->said.item[i], "error: ");
-        const char *name = error ? error + strlen("error: ") : "";
+    time_t since = (time_t)((state->sent_ms + (uint64_t)state->lead_ms) / 1000) - 1;
+    struct lost_job job;
 
-        if (text_only(name, TEXT_LETTERS))
-            return command_printf(" (Slurm: %.80s)", name);
-    }
-    return "";
+    if (is_salloc(client) || state->question->wants_paths)
+        command_die(err->status, "%s; try again later", err->text);
+    if (!lost_job_find(client->pid, since, &job))
+        command_die(err->status,
+                    "%s, so the job may exist; look with qstat before you submit again", err->text);
+    if (!job.number)
+        command_die(err->status,
+                    "%s, and does not list the job; submit again if qstat does not show it either",
+                    err->text);
+    client->found_job = job.number;
+    client->answer = (struct answer){.verdict = VERDICT_ACCEPTED, .server = job.server};
+    client->answered = true;
+    client->said.count = 0;
+    client->status = 0;
 }
 
-static _Noreturn void explain_failure(struct client *client)
+/* For a failure that is not the plugin's answer. Returns if the job was found, or to try again. */
+static void handle_failure(struct client *client, struct negotiation *state)
 {
+    uint64_t retry_until = state->began_ms + UINT64_C(1000) * client->retry_seconds;
+    struct errmsg err;
+    enum failure_kind kind = failure_explain(&client->said, &err);
+
     if (!client->answered && client_has_said(client, "Invalid feature specification"))
         command_die(STATUS_FAILED, CLIENT_NO_PLUGIN);
-    for (size_t i = 0; i < ARRAY_SIZE(failures); i++)
-        if (client_has_said(client, failures[i].said))
-            command_die(failures[i].status, "%s%s", failures[i].meaning, limit_named(client));
-    client->answer.notices.count = 0;
-    client_pass_on(client);
-    exit(client->status);
+    if (kind == FAILURE_NO_REPLY) {
+        find_lost_job(client, state, &err);
+    } else if (kind == FAILURE_UNREACHABLE && exchange_now_ms() < retry_until) {
+        sleep(1);
+    } else if (kind != FAILURE_UNKNOWN) {
+        command_fail(&err);
+    } else if (state->is_guess && !client->answered) {
+        /* Without backfill, Slurm refuses components before the plugin can correct the guess. */
+        state->is_guess = false;
+        state->shape = NULL;
+        state->question->components = 0;
+    } else {
+        client->answer.notices.count = 0;
+        client_pass_on(client);
+        exit(client->status);
+    }
+}
+
+static bool gives_new_shape(const struct answer *answer, const struct negotiation *state)
+{
+    if (!answer->geometry_count)
+        return false;
+    if (!state->shape || answer->geometry_count != state->question->components)
+        return true;
+    return memcmp(state->shape, answer->geometries,
+                  answer->geometry_count * sizeof *state->shape) != 0;
+}
+
+static void pause_or_give_up(struct negotiation *state)
+{
+    unsigned pause = MIN(1 + state->waited_ms / 2, MAX_PAUSE_MS);
+
+    if (state->waited_ms >= MAX_WAIT_MS)
+        command_die(STATUS_USER_QUEUE_FULL,
+                    "the controller is not ready for jobs; submit again later, and if this lasts "
+                    "ask an admin to read its log");
+    usleep(pause * 1000);
+    state->waited_ms += pause;
+}
+
+/* The request came too late: the controller is slow, or its clock is ahead. The next allows for
+ * both. */
+static void allow_more_time(const struct answer *answer, struct negotiation *state)
+{
+    uint64_t now = exchange_now_ms(), took = now > state->sent_ms ? now - state->sent_ms : 0;
+
+    state->lead_ms = (int64_t)answer->expired_at_ms - (int64_t)now;
+    state->lifetime_ms = 2 * MAX(state->lifetime_ms, took);
+}
+
+static void prepare_next_try(const struct answer *answer, struct negotiation *state)
+{
+    state->question->since = answer->since;
+    if (answer->expired_at_ms)
+        allow_more_time(answer, state);
+    if (!gives_new_shape(answer, state)) {
+        pause_or_give_up(state);
+        return;
+    }
+    state->is_guess = false;
+    state->shape = answer->geometries;
+    state->question->components = (uint32_t)answer->geometry_count;
+    if (++state->shapes > MAX_SHAPES)
+        command_die(STATUS_FAILED,
+                    "the site's policy gives this job another shape each time; tell an admin");
 }
 
 void client_negotiate(struct client *client, struct question *question)
 {
     const struct answer *answer = &client->answer;
-    const struct geometry *shape = NULL;
-    unsigned shapes = 0, waited = 0;
+    struct negotiation state = {
+        .question = question, .began_ms = exchange_now_ms(), .lifetime_ms = FIRST_LIFETIME_MS};
 
-    for (;;) {
-        struct words argv = arguments(client, question, shape);
-
-        try_once(client, &argv);
+    state.shape = guess_components(&question->request, &question->components);
+    state.is_guess = state.shape != NULL;
+    while (!client->found_job) {
+        try_once(client, &state);
         if (client->status == 0 || answer->verdict == VERDICT_PATHS)
             return;
         if (answer->verdict == VERDICT_REFUSED)
             command_fail(&answer->refusal);
-        if (answer->verdict != VERDICT_AGAIN)
-            explain_failure(client);
-        question->since = answer->since;
-        if (answer->geometry_count &&
-            (!shape || answer->geometry_count != question->components ||
-             memcmp(shape, answer->geometries, answer->geometry_count * sizeof *shape) != 0)) {
-            shape = answer->geometries;
-            question->components = (uint32_t)answer->geometry_count;
-            if (++shapes > MAX_SHAPES)
-                command_die(
-                    STATUS_FAILED,
-                    "the site's policy gives this job another shape each time; tell an admin");
-        } else if (waited < MAX_WAIT_MS) {
-            unsigned pause = MIN(1 + waited / 2, MAX_PAUSE_MS);
-
-            usleep(pause * 1000);
-            waited += pause;
-        } else {
-            command_die(STATUS_USER_QUEUE_FULL,
-                        "the controller is not ready for jobs; submit again later, and if this "
-                        "lasts ask an admin to read its log");
-        }
+        if (answer->verdict == VERDICT_AGAIN)
+            prepare_next_try(answer, &state);
+        else
+            handle_failure(client, &state);
     }
 }

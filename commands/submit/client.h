@@ -20,6 +20,7 @@ struct client {
     const char *group;        /* to run it as; NULL for the user's present one */
     int input;                /* its standard input, rewound before each try */
     bool keeps_output;        /* its standard output is ours, not part of what we read */
+    unsigned retry_seconds;   /* for how long to try a controller that cannot be reached */
     /* Sees each line that is not the plugin's answer, and says what becomes of it. */
     enum line_use {
         LINE_KEEP,
@@ -30,14 +31,16 @@ struct client {
     /* Of the last try: */
     struct answer answer;
     bool answered;
+    uint32_t
+        found_job;     /* the job's number, if the reply was lost and the job was found after all */
     struct words said; /* the lines that were kept */
     FILE *stream;
     pid_t pid;
     int status;
 };
 
-/* Returns once the program has succeeded, or on_line has said LINE_LAST, or with wants_paths once
- * the answer is in. Anything else ends the command, with the reason. */
+/* Returns once the program has succeeded, or its job was found, or on_line has said LINE_LAST, or
+ * with wants_paths once the answer is in. Anything else ends the command, with the reason. */
 void client_negotiate(struct client *client, struct question *question);
 /* After LINE_LAST: reads on to the end, and waits for the program. */
 void client_finish(struct client *client);

@@ -4,7 +4,7 @@
 #include "commands/common/site_qsub.h"
 #include "commands/submit/user.h"
 #include "lib/formats/environment.h"
-#include "lib/slurm/compat.h"
+#include "lib/formats/submitter_only.h"
 #include "lib/util/text.h"
 
 #include <limits.h>
@@ -114,46 +114,39 @@ struct words exports_all(const struct options *options, const struct places *pla
     return entries;
 }
 
-/* sbatch --export-file drops DISPLAY. Where there is no such option, the job's variables are
- * sbatch's own, and the others would steer it. */
+/* The job's variables are sbatch's own, and these would steer it or its loader. */
 bool exports_left_to_script(const char *entry)
 {
-    bool steers =
-        text_after(entry, "SBATCH_") || text_after(entry, "SLURM_") || text_after(entry, "LD_");
+    bool steers = child_is_steered_by(entry) || text_after(entry, "LD_");
 
-    return text_after(entry, "DISPLAY=") ||
-           (steers && !SBATCH_HAS_EXPORT_FILE && entry[text_identifier(entry)] == '=');
+    return steers && !environment_is_private(entry) && entry[text_identifier(entry)] == '=';
 }
 
-/* By its path, since sbatch reads it once for each component. */
-static const char *export_file(const struct words *variables)
+static bool has_name(const struct words *entries, const char *entry)
 {
-    struct builder content = {0};
-    int fd;
+    size_t length = strcspn(entry, "=") + 1;
 
-    for (size_t i = 0; i < variables->count; i++)
-        builder_add(&content, variables->item[i], strlen(variables->item[i]) + 1);
-    fd = child_file(command_need(content.failed ? NULL : content.text), content.length);
-    builder_discard(&content);
-    return command_printf("--export-file=/proc/self/fd/%d", fd);
+    for (size_t i = 0; i < entries->count; i++)
+        if (strncmp(entries->item[i], entry, length) == 0)
+            return true;
+    return false;
 }
 
 void exports_hand_over(const struct words *variables, struct client *client)
 {
-    struct words environment = {0};
+    struct words environment = {0}, ours_only = {0};
 
-    /* The default, but unless it is spelt out, 26.05 throws the file's variables away. */
-    command_add(&client->options, "--export=ALL");
-    if (SBATCH_HAS_EXPORT_FILE) {
-        command_add(&client->options, export_file(variables));
-        return;
-    }
-    command_add(&client->options, "--propagate=NONE");
-    for (size_t i = 0; i < client->environment.count; i++)
-        if (text_after(client->environment.item[i], "SLURM_"))
-            command_add(&environment, client->environment.item[i]);
     for (size_t i = 0; i < variables->count; i++)
         if (!exports_left_to_script(variables->item[i]))
             command_add(&environment, variables->item[i]);
+    for (size_t i = 0; i < client->environment.count && ours_only.count < SUBMITTER_ONLY_MAX; i++)
+        if (!has_name(&environment, client->environment.item[i]))
+            command_add(&ours_only, client->environment.item[i]);
+    for (size_t i = 0; i < ours_only.count; i++)
+        command_add(&environment, ours_only.item[i]);
+    command_add(&environment, submitter_only_write(&command_pool, &ours_only));
     client->environment = environment;
+    command_add(&client->options, "--export=ALL");
+    /* Under Torque a job has the node's limits, not the submitter's. */
+    command_add(&client->options, "--propagate=NONE");
 }

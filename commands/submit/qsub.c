@@ -10,6 +10,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -72,10 +73,19 @@ static int submit_batch(const struct input *input, const struct places *places,
     if (!client->answered)
         withdraw(client);
     client_pass_on(client);
-    id.number = (uint32_t)job_number;
+    id.number = client->found_job ? client->found_job : (uint32_t)job_number;
     if (!options_text(options, OPT_QUIET))
         puts(jobid_format(id, client->answer.server, text));
     return 0;
+}
+
+static unsigned retry_seconds(const struct options *options)
+{
+    const char *given = options_text(options, OPT_PATIENCE);
+
+    if (!given)
+        return site_qsub_settings()->retry_seconds;
+    return (unsigned)MIN(text_number_or_zero(given), TORQUE_CFG_MAX_SECONDS);
 }
 
 int main(int argc, char **argv)
@@ -94,6 +104,7 @@ int main(int argc, char **argv)
     places_find(&input.options, &places);
     variables = exports_all(&input.options, &places);
     client.environment = child_environment();
+    client.retry_seconds = retry_seconds(&input.options);
     client.group = user_group(&input.options);
     scheduling_arguments(&input.options, &(struct sbatch_options){0}, &client.options);
     if (input.options.request.submitted_by == BY_INTERACTIVE)

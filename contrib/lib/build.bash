@@ -9,7 +9,7 @@ build_packages=(gcc libc6-dev make autoconf automake libtool pkgconf libslurm-de
 sandbox_packages=(slurmctld slurmd slurm-client munge iproute2 hostname)
 test_packages=(bats valgrind jq tcsh libxml2-utils procps python3 ruby openmpi-bin libopenmpi-dev mpich
     libmpich-dev libopenblas-dev octave r-base-core r-cran-parallelly rsync parallel
-    slurmdbd mariadb-server-core mariadb-client-core)
+    slurmrestd slurmdbd mariadb-server-core mariadb-client-core)
 
 # A package's scripts would start its daemons and enable them at boot, through these helpers. dpkg
 # is given a PATH on which they do nothing.

@@ -2,19 +2,29 @@ nodespec-sbatch(1)
 
 # NAME
 
-nodespec-sbatch - sbatch, for any Torque nodespec
+nodespec-sbatch, nodespec-sbatch-all - sbatch, for any Torque nodespec
 
 # SYNOPSIS
 
 *nodespec-sbatch* [_sbatch-option_...] [*--nodespec=*_spec_] [_script_ [_argument_...]]
 
+*nodespec-sbatch-all* ...
+
 # DESCRIPTION
 
 Takes the arguments of *sbatch*(1), and prints what it prints. A job with
 *--nodespec* or *#PBS* lines is one Slurm job where that is exact, and otherwise
-gets as many components as it needs. Any other job goes to *sbatch* as it is.
+gets as many components as it needs. Only those jobs get the site's policy. Any
+other goes to *sbatch* as it is.
 
-It is meant for Open OnDemand's *bin_overrides*. The job starts as under
+*nodespec-sbatch-all* puts every job under the policy. *--partition* then names
+a queue, whose defaults, limits, access lists and routes hold. A job that gives
+no counts of nodes or tasks gets the queue's default nodespec.
+
+An option for nodes, such as *--tmp* or *--threads-per-core*, holds for every
+component.
+
+They are meant for Open OnDemand's *bin_overrides*. The job starts as under
 *sbatch*, and has the *PBS_* variables of *qsub*(1) as well.
 
 # OPTIONS

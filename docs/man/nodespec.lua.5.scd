@@ -107,6 +107,12 @@ Only the server takes these:
 *scheduling*
 	If false, no queue starts its jobs. Native Slurm jobs still start.
 
+*rest_directives*
+	If true, a script with *#PBS* lines that comes from slurmrestd, or from any
+	program on Slurm's API, is a Torque-style job as under plain sbatch. The
+	request's own fields win over the lines. Otherwise the lines are comments,
+	and the reply says so.
+
 *count_native_jobs*
 	Where Slurm has the licence *job*, each Torque-style job takes one, so that
 	a limit on *license/job* counts jobs whatever their parts. If true, native

@@ -131,7 +131,7 @@ The site may put each script through a submit filter: see *torque.cfg*(5).
 	Run with another of your groups, or another umask.
 
 *-W x=*_key_*:*_value_;...
-	Moab's *advres*, *gres*, *naccesspolicy*, *partition*, *qos* and *tpn*, as in
+	Moab's *advres*, *excludenodes*, *gres*, *naccesspolicy*, *partition*, *qos* and *tpn*, as in
 	RESOURCES; *hostlist* with one host; and *nmatchpolicy:exactnode*.
 
 *-z*
@@ -151,7 +151,8 @@ whole. With none, the job has one slot.
 
 *nodes=*_part_[*+*_part_...][*#*_word_...]
 	A part is a count or a host name, then any of *:ppn=*_N_, *:gpus=*_N_
-	(which a mode may follow) and *:*_property_. Properties are Slurm's node
+	(which a mode may follow), *:mem=*_size_ for each node, and
+	*:*_property_. Properties are Slurm's node
 	features. Parts take distinct nodes, and those that name one host add up.
 	A _word_ is a property for every part, *excl* for whole nodes, or *shared*.
 
@@ -159,7 +160,7 @@ whole. With none, the job has one slot.
 	_N_ slots on any nodes; with *tpn=*_M_, _M_ on each.
 
 *ncpus=*_N_
-	_N_ slots on one node.
+	_N_ slots on one node; *:mem=*_size_ may follow.
 
 *select=*_part_[*+*_part_...]
 	PBS Pro's way to write parts: a count, then any of *ncpus*, *mpiprocs*, *ompthreads*,
@@ -172,6 +173,13 @@ whole. With none, the job has one slot.
 
 *host=*_name_, *feature=*_property_[*:*...], *gpus=*_N_
 	The first node; properties of every node; GPUs on each node.
+
+*feature=*_property_*|*_property_..., *excludenodes=*_host_[*:*...]
+	Every node has one of the properties; none is one of the hosts, which may be
+	ranges such as *c[01-08]*.
+
+*depend=*_list_
+	The same as *-W depend=*.
 
 *walltime=*[[[_DD_*:*]_HH_*:*]_MM_*:*]_SS_
 	The time limit.

@@ -12,4 +12,6 @@ lib_libformats_la_SOURCES = \
 	lib/formats/private_values.c lib/formats/private_values.h \
 	lib/formats/profile.c lib/formats/profile.h \
 	lib/formats/record.c lib/formats/record.h \
+	lib/formats/sbatch_check.h \
+	lib/formats/submitter_only.c lib/formats/submitter_only.h \
 	lib/formats/task_message.c lib/formats/task_message.h

@@ -1,8 +1,29 @@
 #include "lib/formats/exchange.h"
 
 #include <string.h>
+#include <time.h>
 
 enum { EXCHANGE_VERSION = 1, ANSWER_MAX_TEXT = 1 << 20 };
+
+uint64_t exchange_now_ms(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+bool question_has_expired(const struct question *question, struct answer *answer)
+{
+    uint64_t now = exchange_now_ms();
+
+    if (!question->expires_ms || now <= question->expires_ms)
+        return false;
+    answer->verdict = VERDICT_AGAIN;
+    answer->since = question->since;
+    answer->expired_at_ms = now;
+    return true;
+}
 
 char *question_encode(const struct question *question, struct pool *pool, struct errmsg *err)
 {
@@ -13,6 +34,7 @@ char *question_encode(const struct question *question, struct pool *pool, struct
     json_put_number(&work, root, "v", EXCHANGE_VERSION);
     json_put_number(&work, root, "components", question->components);
     json_put_number(&work, root, "since", question->since);
+    json_put_number(&work, root, "expires", question->expires_ms);
     json_put_number(&work, root, "wants_paths", question->wants_paths);
     request_to_json(&question->request, &work, root);
     text = json_finish(&work, root);
@@ -40,6 +62,7 @@ int question_parse(struct pool *pool, const char *text, struct question *questio
     question->components =
         (uint32_t)json_get_number(&work, root, "components", PLAN_MAX_COMPONENTS);
     question->since = json_get_number(&work, root, "since", INT64_MAX);
+    question->expires_ms = json_get_number(&work, root, "expires", INT64_MAX);
     question->wants_paths = json_get_number(&work, root, "wants_paths", 1);
     if (json_get_number(&work, root, "v", INT32_MAX) != EXCHANGE_VERSION || work.failed)
         result = errmsg_set(
@@ -74,6 +97,7 @@ char *answer_encode(const struct answer *answer, struct pool *pool, struct errms
         json_put_number(&work, object, "cpus_per_task", answer->geometries[i].cpus_per_task);
     }
     json_put_number(&work, root, "since", answer->since);
+    json_put_number(&work, root, "expired_at", answer->expired_at_ms);
     if (answer->verdict == VERDICT_PATHS)
         pathmap_to_json(&answer->paths, &work,
                         json_put(&work, root, "paths", json_object_new_object()));
@@ -114,6 +138,7 @@ int answer_parse(struct pool *pool, const char *text, struct answer *answer, str
     *answer = (struct answer){
         .verdict = (enum verdict)json_get_number(&work, root, "verdict", VERDICT_PATHS),
         .since = json_get_number(&work, root, "since", INT64_MAX),
+        .expired_at_ms = json_get_number(&work, root, "expired_at", INT64_MAX),
         .server = json_get_string(&work, root, "server"),
         .notices = json_get_words(&work, root, "notices"),
         .variables = json_get_words(&work, root, "variables"),

@@ -23,7 +23,10 @@ struct question {
     struct request request;
     uint32_t components; /* how many the command sends, shaped as it was told; 0 at first */
     uint64_t since;      /* as the last answer gave it */
-    bool wants_paths;    /* asks for the path map, and submits nothing */
+    /* By the controller's clock; 0 for never. A request that has waited longer than this may be
+     * from a command that was ended meanwhile, so the plugin has it sent again. */
+    uint64_t expires_ms;
+    bool wants_paths; /* asks for the path map, and submits nothing */
 };
 
 enum verdict {
@@ -39,11 +42,17 @@ struct answer {
     struct geometry *geometries; /* one for each component to send */
     size_t geometry_count;
     uint64_t since; /* the plugin wants an inventory taken after this moment of its own clock */
+    uint64_t expired_at_ms; /* the controller's time, if the question had expired */
     struct pathmap paths;
     const char *server;
     struct words notices;
     struct words variables; /* NAME=value, for qsub -I: salloc carries no environment */
 };
+
+/* Milliseconds since 1970. */
+uint64_t exchange_now_ms(void);
+/* Whether the question has expired. If so, answer asks for it again. */
+bool question_has_expired(const struct question *question, struct answer *answer);
 
 /* The encoders return NULL and fill err. All results live in the pool. */
 char *question_encode(const struct question *question, struct pool *pool, struct errmsg *err);

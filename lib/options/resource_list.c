@@ -13,6 +13,17 @@ static void keep(struct resources *raw, enum resource_id id, const char *text, s
     raw->item[id] = (struct resource){.text = text, .origin = origin};
 }
 
+/* PBS Pro's tools write ncpus=2:mem=200mb. That is one node, so the memory is the job's. */
+static void split_memory(char *value, struct origin origin, struct resources *raw)
+{
+    char *memory = strcasestr(value, ":mem=");
+
+    if (!memory)
+        return;
+    *memory = '\0';
+    keep(raw, RES_MEM, memory + strlen(":mem="), origin);
+}
+
 int resource_list_read(struct pool *pool, const char *text, struct origin origin,
                        struct resources *raw, struct errmsg *err)
 {
@@ -21,7 +32,7 @@ int resource_list_read(struct pool *pool, const char *text, struct origin origin
     if (!rest)
         return errmsg_nomem(err);
     while ((item = list_next(&rest, ","))) {
-        const char *value = list_value(item);
+        char *value = list_value(item);
         int id;
 
         if (!*item && !value)
@@ -34,6 +45,8 @@ int resource_list_read(struct pool *pool, const char *text, struct origin origin
         id = resource_find_for_job(item, err);
         if (id < 0)
             return -1;
+        if (id == RES_NCPUS)
+            split_memory(value, origin, raw);
         keep(raw, id, value, origin);
     }
     return 0;
@@ -49,7 +62,7 @@ static int read_extension(char *item, struct origin origin, struct resources *ra
         {"advres", RES_ADVRES}, {"gres", RES_GRES},
         {"hostlist", RES_HOST}, {"naccesspolicy", RES_NACCESSPOLICY},
         {"qos", RES_QOS},       {"partition", RES_PARTITION},
-        {"tpn", RES_TPN},
+        {"tpn", RES_TPN},       {"excludenodes", RES_EXCLUDENODES},
     };
     const char *key = list_next(&item, ":=");
 
@@ -66,7 +79,7 @@ static int read_extension(char *item, struct origin origin, struct resources *ra
     }
     return errmsg_set(err, STATUS_USAGE,
                       "-W x=: '%.80s%s%.80s' cannot be honoured; write KEY:VALUE with advres, "
-                      "gres, hostlist, naccesspolicy, partition, qos or tpn",
+                      "excludenodes, gres, hostlist, naccesspolicy, partition, qos or tpn",
                       key, item ? ":" : "", item ? item : "");
 }
 

@@ -45,6 +45,7 @@ static const struct {
     [SBATCH_NTASKS_PER_NODE] = {"ntasks-per-node", 0, NULL},
     [SBATCH_OUTPUT] = {"output", 'o', "SBATCH_OUTPUT"},
     [SBATCH_OVERCOMMIT] = {"overcommit", 'O', NULL},
+    [SBATCH_PARSABLE] = {"parsable", 0, NULL},
     [SBATCH_PARTITION] = {"partition", 'p', "SBATCH_PARTITION"},
     [SBATCH_QOS] = {"qos", 'q', "SBATCH_QOS"},
     [SBATCH_REQUEUE] = {"requeue", 0, "SBATCH_REQUEUE"},
@@ -54,6 +55,7 @@ static const struct {
     [SBATCH_TMP] = {"tmp", 0, NULL},
     [SBATCH_USAGE] = {"usage", 0, NULL},
     [SBATCH_VERSION] = {"version", 'V', NULL},
+    [SBATCH_WAIT] = {"wait", 'W', "SBATCH_WAIT"},
     [SBATCH_WORKERS] = {"workers", 0, NULL},
     [SBATCH_WRAP] = {"wrap", 0, NULL},
 };

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#define WAY_OUT "; change it, or add --ignore-pbs and drop --nodespec for a native job"
+#define WAY_OUT "; change it, or submit a native job, with sbatch --ignore-pbs and no --nodespec"
 
 struct merger {
     struct pool *pool;
@@ -237,6 +237,9 @@ static int merge_names(const struct merger *merger)
     const char *const *own = merger->own;
     struct request *request = merger->request;
 
+    /* The planner cannot give a choice to unlike parts in one job, which sbatch's are. */
+    if (list_is_choice(own[SBATCH_CONSTRAINT]))
+        return cannot_mix(merger, SBATCH_CONSTRAINT, "features joined by '&'");
     for (size_t i = 0; i < ARRAY_SIZE(same); i++)
         if (own[same[i].option] && set(merger, same[i].id, own[same[i].option]) < 0)
             return cannot_mix(merger, same[i].option, same[i].needed);

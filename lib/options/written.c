@@ -141,6 +141,40 @@ static int read_attributes(struct scanner *scanner, const char *letter,
     return add_attribute(scanner, text_trim(item), written, err);
 }
 
+static bool is_dependency(const char *item)
+{
+    item += strspn(item, TEXT_BLANKS);
+    return strncasecmp(item, "depend=", strlen("depend=")) == 0;
+}
+
+/* Moab takes -W depend= among the resources too. */
+static int add_resources(struct scanner *scanner, const char *value,
+                         struct written_options *written, struct errmsg *err)
+{
+    char *item;
+
+    if (!strcasestr(value, "depend="))
+        return written_add(scanner->pool, written, OPT_RESOURCES, value, scanner->origin, err);
+    item = pool_strdup(scanner->pool, value);
+    if (!item)
+        return errmsg_nomem(err);
+    while (item) {
+        char *end = end_of_attribute(item);
+        int result;
+
+        if (end)
+            *end++ = '\0';
+        if (is_dependency(item))
+            result = add_attribute(scanner, text_trim(item), written, err);
+        else
+            result = written_add(scanner->pool, written, OPT_RESOURCES, item, scanner->origin, err);
+        if (result < 0)
+            return -1;
+        item = end;
+    }
+    return 0;
+}
+
 /* One word may hold several options that take no value, and then one that does. */
 static int read_options(struct scanner *scanner, const char *word, struct written_options *written,
                         struct errmsg *err)
@@ -158,6 +192,8 @@ static int read_options(struct scanner *scanner, const char *word, struct writte
 
             if (!value)
                 return -1;
+            if (id == OPT_RESOURCES)
+                return add_resources(scanner, value, written, err);
             return written_add(scanner->pool, written, id, value, scanner->origin, err);
         }
         if (written_add(scanner->pool, written, id, "", scanner->origin, err) < 0)

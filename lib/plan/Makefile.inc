@@ -13,6 +13,7 @@ lib_libplan_la_SOURCES = \
 	lib/plan/inventory.c lib/plan/inventory.h \
 	lib/plan/limits.c \
 	lib/plan/matching.c \
+	lib/plan/narrowing.c lib/plan/narrowing.h \
 	lib/plan/native_workers.c lib/plan/native_workers.h \
 	lib/plan/needs.c \
 	lib/plan/placement.c lib/plan/placement.h \

@@ -44,6 +44,7 @@ struct component {
     struct memory_rule memory;
     const char *features, *batch_features; /* for -C and --batch */
     const char *hosts, *excluded;          /* for -w and -x */
+    const char *avoided; /* for -x too: the hosts that the user excludes, which stay so */
 };
 
 /* A stretch of the node file: one named host, or else some nodes of a component. */

@@ -6,6 +6,7 @@
 #include "lib/util/words.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -312,6 +313,18 @@ const struct node *inventory_node(const struct inventory *inventory, const char 
                                         sizeof(struct node *), compare_nodes);
 
     return found ? *found : NULL;
+}
+
+/* Torque sites name nodes with their domain more often than Slurm sites do. */
+const struct node *inventory_host(const struct inventory *inventory, const char *name)
+{
+    const struct node *node = inventory_node(inventory, name);
+    char label[256];
+
+    if (node || !strchr(name, '.'))
+        return node;
+    snprintf(label, sizeof label, "%.*s", (int)strcspn(name, "."), name);
+    return inventory_node(inventory, label);
 }
 
 int inventory_feature(const struct inventory *inventory, const char *name)

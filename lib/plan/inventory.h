@@ -110,6 +110,8 @@ void inventory_destroy(struct inventory *inventory);
 const struct partition *inventory_partition(const struct inventory *inventory, const char *name);
 const struct partition *inventory_reservation(const struct inventory *inventory, const char *name);
 const struct node *inventory_node(const struct inventory *inventory, const char *name);
+/* The same, for a name that may have a domain. */
+const struct node *inventory_host(const struct inventory *inventory, const char *name);
 int inventory_feature(const struct inventory *inventory, const char *name);
 
 /* Whether the nodes of a class are in a partition or reservation of the inventory. */

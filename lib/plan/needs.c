@@ -5,7 +5,6 @@
 #include "lib/request/units.h"
 #include "lib/util/text.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -25,18 +24,6 @@ static int unknown_word(const struct planner *planner, const char *word)
         planner->err, STATUS_EXCEEDS,
         "%s: no node has the property or name '%.80s'%s; pbsnodes lists those that exist",
         planner->subject, word, nearest.hint);
-}
-
-/* Torque sites name nodes with their domain more often than Slurm sites do. */
-static const struct node *find_host(const struct inventory *inventory, const char *name)
-{
-    const struct node *node = inventory_node(inventory, name);
-    char label[256];
-
-    if (node || !strchr(name, '.'))
-        return node;
-    snprintf(label, sizeof label, "%.*s", (int)strcspn(name, "."), name);
-    return inventory_node(inventory, label);
 }
 
 static void add_feature(struct need *need, uint32_t feature)
@@ -76,7 +63,7 @@ static int look_up(struct planner *planner, const struct part *part, struct need
         const struct node *host = NULL;
 
         if (feature < 0 || (i == 0 && part->host_first))
-            host = find_host(planner->inventory, word);
+            host = inventory_host(planner->inventory, word);
         if (!host && feature < 0) {
             planner->may_be_stale = true;
             return unknown_word(planner, word);

@@ -1,6 +1,7 @@
 /* plan.c: the planner's way in and out. planner.h lists its stages. */
 #include "lib/plan/plan.h"
 
+#include "lib/plan/narrowing.h"
 #include "lib/plan/planner.h"
 #include "lib/util/text.h"
 
@@ -149,9 +150,20 @@ static void hand_over(const struct planner *planner, struct plan *plan)
     plan->tight = planner->tight;
 }
 
-int plan_create(struct pool *pool, const struct request *request, const struct plan_rules *rules,
-                const struct inventory *inventory, const struct partition *partition,
-                struct plan *plan, struct errmsg *err)
+/* Under Maui's JOBNODEMATCHPOLICY a bare count could mean slots, and old scripts rely on that. */
+static void suggest_procs(const struct request *request, struct errmsg *err)
+{
+    const struct resource *nodes = &request->resources.item[RES_NODES];
+    struct errmsg cause = *err;
+
+    if (err->status == STATUS_EXCEEDS && nodes->amount > 1 && text_only(nodes->text, TEXT_DIGITS))
+        errmsg_format(err, cause.status, "%.900s; for %s slots on any nodes, write procs=%s",
+                      cause.text, nodes->text, nodes->text);
+}
+
+static int plan_on(struct pool *pool, const struct request *request, const struct plan_rules *rules,
+                   const struct inventory *inventory, const struct partition *partition,
+                   struct plan *plan, struct errmsg *err)
 {
     struct planner planner = {.pool = pool,
                               .err = err,
@@ -167,10 +179,52 @@ int plan_create(struct pool *pool, const struct request *request, const struct p
         return -1;
     planner.subject = resource_name(planner.shape.source);
     planner.whole_nodes = partition->exclusive || planner.shape.sharing == SHARE_NONE;
-    if (limits_find(&planner) < 0 || place_among_reservations(&planner, plan) < 0) {
-        plan->may_be_stale = planner.may_be_stale;
-        return -1;
+    if (limits_find(&planner) == 0) {
+        if (place_among_reservations(&planner, plan) == 0) {
+            hand_over(&planner, plan);
+            return 0;
+        }
+        suggest_procs(request, err);
     }
-    hand_over(&planner, plan);
+    plan->may_be_stale = planner.may_be_stale;
+    return -1;
+}
+
+static int plan_narrowed(struct pool *pool, const struct request *request,
+                         const struct plan_rules *rules, const struct narrowing *narrowing,
+                         const char *partition, struct plan *plan, struct errmsg *err)
+{
+    const struct inventory *inventory = narrowing->inventory;
+
+    if (plan_on(pool, request, rules, inventory, inventory_partition(inventory, partition), plan,
+                err) < 0)
+        return errmsg_prefix(err, "among the nodes that %s leaves",
+                             narrowing->avoided ? "excludenodes" : "feature");
+    if (plan->is_counted && narrowing->choice)
+        return errmsg_set(err, STATUS_EXCEEDS,
+                          "feature: Slurm cannot give a choice of properties to one job of unlike "
+                          "parts; name one property, or submit it with qsub and not as an array");
+    for (size_t g = 0; g < plan->count; g++)
+        if (narrowing_apply(pool, narrowing, &plan->components[g], err) < 0)
+            return -1;
     return 0;
+}
+
+int plan_create(struct pool *pool, const struct request *request, const struct plan_rules *rules,
+                const struct inventory *inventory, const struct partition *partition,
+                struct plan *plan, struct errmsg *err)
+{
+    struct narrowing narrowing = {0};
+    int result;
+
+    if (!narrowing_is_asked(&request->resources)) {
+        result = plan_on(pool, request, rules, inventory, partition, plan, err);
+    } else if (narrowing_create(pool, &request->resources, inventory, &narrowing, err) == 0) {
+        result = plan_narrowed(pool, request, rules, &narrowing, partition->name, plan, err);
+    } else {
+        *plan = (struct plan){.may_be_stale = true};
+        result = -1;
+    }
+    inventory_destroy(narrowing.inventory);
+    return result;
 }

@@ -111,15 +111,21 @@ static uint64_t add_product(uint64_t sum, uint64_t count, uint64_t each)
 static void add_totals(struct totals *totals, const struct shape *shape)
 {
     uint64_t gpus = 0, memory = 0;
+    bool parts_name_memory = false;
 
     for (size_t i = 0; i < shape->count; i++) {
         gpus = add_product(gpus, shape->parts[i].count, shape->parts[i].gpus);
         memory = add_product(memory, shape->parts[i].count, shape->parts[i].memory);
+        if (shape->parts[i].names_memory)
+            parts_name_memory = true;
     }
     set_total(totals, RES_NODES, shape_node_count(shape));
     set_total(totals, RES_NODECT, shape_node_count(shape));
     set_total(totals, RES_PROCCT, shape->slots);
     set_total(totals, RES_GPUS, gpus);
+    /* A queue's default mem= must not hide what the parts ask for. */
+    if (parts_name_memory && memory > totals->resources.item[RES_MEM].amount)
+        set_total(totals, RES_MEM, memory);
     if (shape->source != RES_SELECT)
         return;
     /* PBS Pro holds its limits against the sums of the parts. */

@@ -35,6 +35,7 @@ struct queue {
     bool counts_native_jobs;   /* the server's: Slurm's own jobs take the licence "job" too */
     bool paused;               /* the server's: scheduling is False, so no queue starts jobs */
     bool speaks_pbspro;        /* the server's: qstat and its kin answer in that dialect */
+    bool reads_rest_lines;     /* the server's: #PBS lines count in jobs from Slurm's API */
 };
 
 /* A queue that takes every job, as a partition does until the policy says more of it. */

@@ -104,6 +104,7 @@ static const struct queue_setting settings[] = {
     {"scheduling", "scheduling", SCOPE_SERVER, SETTING_FLAG, AT(paused), .negated = true,
      .stored_unchecked = true},
     {"count_native_jobs", "count_native_jobs", SCOPE_SERVER, SETTING_FLAG, AT(counts_native_jobs)},
+    {"rest_directives", "rest_directives", SCOPE_SERVER, SETTING_FLAG, AT(reads_rest_lines)},
 };
 
 const struct queue_setting *setting_at(size_t index)

@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += lib/librequest.la
 lib_librequest_la_SOURCES = \
 	lib/request/array.c lib/request/array.h \
 	lib/request/depend.c lib/request/depend.h \
+	lib/request/host_names.c lib/request/host_names.h \
 	lib/request/jobid.c lib/request/jobid.h \
 	lib/request/licence_list.c lib/request/licence_list.h \
 	lib/request/licences.c lib/request/licences.h \

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define ALL_OF ":,&"
+
 char *list_next(char **rest, const char *separators)
 {
     char *item = strsep(rest, separators);
@@ -45,20 +47,41 @@ int list_count(const char *key, const char *text, uint32_t min, uint32_t max, in
     return 0;
 }
 
-int list_names(struct pool *pool, const char *text, struct words *names, struct errmsg *err)
+static int add_names(struct pool *pool, const char *text, const char *separators,
+                     struct words *names, struct errmsg *err)
 {
     char *rest = pool_strdup(pool, text), *name;
 
     if (!rest)
         return errmsg_nomem(err);
-    while ((name = list_next(&rest, ":,&"))) {
+    while ((name = list_next(&rest, separators))) {
         if (!text_is_name(name))
             return errmsg_set(err, STATUS_BAD_VALUE,
                               "'%.80s' is not a name; use letters, digits, '_', '-' and '.', and "
-                              "':' between names",
-                              name);
+                              "'%c' between names",
+                              name, *separators);
         if (words_add(names, pool, name) < 0)
             return errmsg_nomem(err);
     }
     return 0;
+}
+
+int list_names(struct pool *pool, const char *text, struct words *names, struct errmsg *err)
+{
+    return add_names(pool, text, ALL_OF, names, err);
+}
+
+bool list_is_choice(const char *text)
+{
+    return text && strchr(text, '|');
+}
+
+int list_choice(struct pool *pool, const char *text, struct words *names, struct errmsg *err)
+{
+    if (strpbrk(text, ALL_OF))
+        return errmsg_set(err, STATUS_BAD_VALUE,
+                          "'%.80s' could be read in two ways; give either a|b or a:b, and ask for "
+                          "other properties in nodes=",
+                          text);
+    return add_names(pool, text, "|", names, err);
 }

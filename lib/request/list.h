@@ -18,5 +18,9 @@ int list_count(const char *key, const char *text, uint32_t min, uint32_t max, in
                uint32_t *count, struct errmsg *err);
 /* Adds each name in text, which lists them with any of ":,&", to names. */
 int list_names(struct pool *pool, const char *text, struct words *names, struct errmsg *err);
+/* Whether text, which may be NULL, offers a choice of names: a|b. */
+bool list_is_choice(const char *text);
+/* Adds each name of such a text to names. */
+int list_choice(struct pool *pool, const char *text, struct words *names, struct errmsg *err);
 
 #endif

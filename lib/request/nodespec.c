@@ -38,6 +38,9 @@ static int read_item(struct pool *pool, struct part *part, const char *key, cons
         return part_count(key, value, 1, &part->cpus, err);
     if (strcmp(key, "gpus") == 0)
         return part_count(key, value, 0, &part->gpus, err);
+    /* PBS Pro takes this for the memory of each node. */
+    if (strcmp(key, "mem") == 0)
+        return part_memory(part, value, err);
     if (strcmp(key, "mics") == 0)
         return errmsg_set(err, STATUS_EXCEEDS,
                           "mics= cannot be scheduled here; ask for such nodes by a property");
@@ -50,7 +53,7 @@ static int read_item(struct pool *pool, struct part *part, const char *key, cons
     nearest_offer(&nearest, "ppn");
     nearest_offer(&nearest, "gpus");
     return errmsg_set(err, STATUS_SYNTAX,
-                      "%.80s= is not known%s; a part takes ppn=, gpus= and properties", key,
+                      "%.80s= is not known%s; a part takes ppn=, gpus=, mem= and properties", key,
                       nearest.hint);
 }
 

@@ -24,6 +24,7 @@ int part_memory(struct part *part, const char *value, struct errmsg *err)
         return errmsg_set(err, STATUS_SYNTAX, "mem is given twice in one part; keep one");
     if (size_parse(value, &part->memory, shown, err) < 0)
         return errmsg_prefix(err, "mem");
+    part->names_memory = true;
     return 0;
 }
 

@@ -24,6 +24,7 @@ struct part {
     uint32_t threads; /* ompthreads; 0 if not given */
     uint32_t gpus;
     uint64_t memory;    /* bytes; 0 if not given */
+    bool names_memory;  /* it has a mem= of its own, and no share of the job's */
     struct words words; /* properties and host names: only an inventory can tell which */
     bool host_first;    /* the first word stood where a host name goes */
     const char *text;   /* as written, for messages */

@@ -1,5 +1,6 @@
 #include "lib/request/resources.h"
 
+#include "lib/request/host_names.h"
 #include "lib/request/licence_list.h"
 #include "lib/request/list.h"
 #include "lib/request/nodespec.h"
@@ -99,6 +100,22 @@ static int read_names(struct pool *pool, struct resource *value, struct errmsg *
     struct words names = {0};
 
     return list_names(pool, value->text, &names, err);
+}
+
+static int read_features(struct pool *pool, struct resource *value, struct errmsg *err)
+{
+    struct words names = {0};
+
+    if (list_is_choice(value->text))
+        return list_choice(pool, value->text, &names, err);
+    return list_names(pool, value->text, &names, err);
+}
+
+static int read_hosts(struct pool *pool, struct resource *value, struct errmsg *err)
+{
+    struct words names = {0};
+
+    return host_names_parse(pool, value->text, &names, err);
 }
 
 static int read_licences(struct pool *pool, struct resource *value, struct errmsg *err)

@@ -227,6 +227,8 @@ static void add_memory(const struct resources *set, struct shape *shape)
 int shape_from_resources(struct pool *pool, const struct resources *set, struct shape *shape,
                          struct errmsg *err)
 {
+    const char *features = set->item[RES_FEATURE].text;
+
     if (check_counts(set, err) < 0 || read_parts(pool, set, shape, err) < 0)
         return -1;
     if (reconcile(set, RES_NCPUS, shape, err) < 0 || reconcile(set, RES_PROCS, shape, err) < 0)
@@ -236,7 +238,8 @@ int shape_from_resources(struct pool *pool, const struct resources *set, struct 
         return -1;
     if (add_gpus(pool, set, shape, err) < 0)
         return -1;
-    if (shape_require(pool, shape, set->item[RES_FEATURE].text, err) < 0)
+    /* A choice of properties is for the planner, which knows the nodes. */
+    if (!list_is_choice(features) && shape_require(pool, shape, features, err) < 0)
         return -1;
     add_memory(set, shape);
     for (size_t i = 0; i < shape->count; i++)

@@ -28,9 +28,6 @@ typedef hostlist_t slurm_hosts;
 #define slurm_free_ctl_conf slurm_free_conf
 #endif
 
-/* 23.11 dropped sbatch's --export-file, and 24.05 brought it back. */
-#define SBATCH_HAS_EXPORT_FILE (!SLURM_SINCE(23, 11) || SLURM_SINCE(24, 5))
-
 /* Before 23.02.6, --dependency=singleton makes the components of a job wait for each other. */
 #define SLURM_KEEPS_SINGLETON (SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(23, 2, 6))
 

@@ -6,6 +6,7 @@
 #include "plugins/job_submit/descriptor.h"
 #include "plugins/job_submit/gate.h"
 #include "plugins/job_submit/job_licence.h"
+#include "plugins/job_submit/node_options.h"
 
 #include <sys/param.h>
 
@@ -77,7 +78,7 @@ static void hold_if_stopped(struct resolution *resolution, job_desc_msg_t *job)
 static void set_variables(const struct resolution *resolution, job_desc_msg_t *job)
 {
     descriptor_put_variables(job, &resolution->decision.variables);
-    /* sbatch --export-file loses this one. */
+    /* A #PBS line or another plugin may have renamed the job since sbatch set this. */
     descriptor_setenv(job, "SLURM_JOB_NAME", job->name);
     /* Slurm sets one of these, and srun fails if the other is left over from a parent job. */
     descriptor_setenv(job, "SLURM_MEM_PER_CPU", NULL);
@@ -135,6 +136,7 @@ void accept_follow(const job_desc_msg_t *leader, job_desc_msg_t *job)
     descriptor_set(&job->reservation, leader->reservation);
     descriptor_set(&job->submit_line, leader->submit_line);
     descriptor_set(&job->wckey, leader->wckey);
+    node_options_follow(leader, job);
     job->begin_time = leader->begin_time;
     job->deadline = leader->deadline;
     job->kill_on_node_fail = leader->kill_on_node_fail;

@@ -2,6 +2,7 @@
 
 #include "lib/formats/environment.h"
 #include "lib/formats/own_exclusions.h"
+#include "lib/formats/submitter_only.h"
 #include "lib/util/text.h"
 
 #include <stdio.h>
@@ -135,6 +136,22 @@ static void drop_empty_options(job_desc_msg_t *job)
         slurm_xfree((void **)&job->spank_job_env);
 }
 
+static void strip_submitters(job_desc_msg_t *job)
+{
+    const char *value = text_find_variable((const char *const *)job->environment, job->env_size,
+                                           ENV_SUBMITTER_ONLY);
+    struct submitter_only list;
+    struct pool pool = {0};
+
+    if (value && submitter_only_read(&pool, value, &list) == 0) {
+        for (uint32_t i = 0; i < job->env_size; i++)
+            if (job->environment[i] && submitter_only_has(&list, job->environment[i]))
+                descriptor_set(&job->environment[i], NULL);
+        compact(job->environment, &job->env_size);
+    }
+    pool_release(&pool);
+}
+
 /* Every native job comes through here, and nearly all have nothing of ours. */
 static bool has_ours(char *const *entries, uint32_t count)
 {
@@ -149,8 +166,10 @@ void descriptor_strip(job_desc_msg_t *job)
     if (has_ours(job->spank_job_env, job->spank_job_env_size))
         strip(job->spank_job_env, &job->spank_job_env_size, false);
     drop_empty_options(job);
-    if (has_ours(job->environment, job->env_size))
-        strip(job->environment, &job->env_size, job->het_job_offset == NO_VAL);
+    if (!has_ours(job->environment, job->env_size))
+        return;
+    strip_submitters(job);
+    strip(job->environment, &job->env_size, job->het_job_offset == NO_VAL);
 }
 
 void descriptor_add_mark(job_desc_msg_t *job, const char *mark)
@@ -180,11 +199,13 @@ size_t descriptor_take_mark(job_desc_msg_t *job, const char *mark)
 
 int descriptor_copy(struct pool *pool, const job_desc_msg_t *job, job_desc_msg_t *copy)
 {
-    char **texts[] = {&copy->account,     &copy->comment,       &copy->dependency,
-                      &copy->features,    &copy->name,          &copy->partition,
-                      &copy->qos,         &copy->req_nodes,     &copy->reservation,
-                      &copy->submit_line, &copy->tres_per_node, &copy->tres_per_task,
-                      &copy->wckey};
+    char **texts[] = {
+        &copy->account,     &copy->comment,     &copy->dependency,    &copy->features,
+        &copy->name,        &copy->partition,   &copy->qos,           &copy->req_nodes,
+        &copy->reservation, &copy->submit_line, &copy->tres_per_node, &copy->tres_per_task,
+        &copy->wckey,       &copy->acctg_freq,  &copy->container,     &copy->cpus_per_tres,
+        &copy->mcs_label,   &copy->mem_bind,    &copy->mem_per_tres,  &copy->network,
+        &copy->prefer,      &copy->tres_bind,   &copy->tres_freq};
 
     *copy = *job;
     for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {

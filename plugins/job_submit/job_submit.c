@@ -1,7 +1,6 @@
 /* job_submit.c: Slurm's entry points. Tells our jobs from native ones, and words the replies. */
 #include "lib/formats/notes.h"
 #include "lib/formats/own_exclusions.h"
-#include "lib/options/sbatch_request.h"
 #include "lib/slurm/cluster.h"
 #include "plugins/job_submit/background/pass.h"
 #include "plugins/job_submit/background/site.h"
@@ -170,13 +169,6 @@ static bool asks_for_us(const job_desc_msg_t *job)
     return descriptor_option(job, OPTION_REQUEST) || descriptor_option(job, OPTION_NODESPEC);
 }
 
-static bool may_be_ours(const job_desc_msg_t *job)
-{
-    /* A job with no command line came through the API, where #PBS lines are only comments. */
-    return asks_for_us(job) ||
-           (job->script && job->submit_line && sbatch_script_has_pbs(job->script));
-}
-
 static int submit_first(job_desc_msg_t *job, enum turn turn, char **message)
 {
     struct submission *submission;
@@ -184,7 +176,7 @@ static int submit_first(job_desc_msg_t *job, enum turn turn, char **message)
     int ours;
 
     close_submission();
-    if (!may_be_ours(job))
+    if (!asks_for_us(job) && !plain_sbatch_wants(job, message))
         return submit_native(job, turn, message);
     submission = calloc(1, sizeof *submission);
     if (!submission || pthread_setspecific(open_submission, submission) != 0) {

@@ -1,79 +1,18 @@
 #include "plugins/job_submit/plain_sbatch.h"
 
-#include "lib/formats/exchange.h"
+#include "lib/formats/environment.h"
 #include "lib/options/output.h"
 #include "lib/options/sbatch_request.h"
 #include "lib/slurm/job_descriptor.h"
 #include "lib/util/text.h"
+#include "plugins/job_submit/background/site.h"
 #include "plugins/job_submit/descriptor.h"
+#include "plugins/job_submit/own_options.h"
 
 #include <string.h>
 
-#define WRAP_HEADER "# This script was created by sbatch --wrap.\n\n"
-
-enum { KEPT_BLANK = '\001', LINE_MAX_TEXT = 1 << 18 };
-
-/* Slurm joins sbatch's arguments with blanks. Those inside a value that we know do not split it. */
-static void keep_blanks(char *line, const char *value, size_t length)
-{
-    char *at =
-        value && memchr(value, ' ', length) ? memmem(line, strlen(line), value, length) : NULL;
-
-    for (size_t i = 0; at && i < length; i++)
-        at[i] = at[i] == ' ' ? KEPT_BLANK : at[i];
-}
-
-static int read_command_line(const job_desc_msg_t *job, struct pool *pool,
-                             struct sbatch_options *own, struct errmsg *err)
-{
-    const char *wrapped = strstr(job->script, WRAP_HEADER);
-    const char *values[] = {job->name,
-                            job->comment,
-                            job->account,
-                            job->work_dir,
-                            job->std_out,
-                            job->std_err,
-                            own->value[SBATCH_NODESPEC]};
-    const char *line = job->submit_line ? job->submit_line : "";
-    char *rest = pool_strndup(pool, line, strnlen(line, LINE_MAX_TEXT)), *word;
-    struct words words = {0};
-
-    if (!rest)
-        return errmsg_nomem(err);
-    if (wrapped && wrapped[strlen(WRAP_HEADER)])
-        keep_blanks(rest, wrapped + strlen(WRAP_HEADER), strlen(wrapped + strlen(WRAP_HEADER)) - 1);
-    for (size_t i = 0; i < ARRAY_SIZE(values); i++)
-        keep_blanks(rest, values[i], values[i] ? strlen(values[i]) : 0);
-    while ((word = strsep(&rest, " "))) {
-        for (char *blank = word; (blank = strchr(blank, KEPT_BLANK));)
-            *blank = ' ';
-        if (words_add(&words, pool, word) < 0)
-            return errmsg_nomem(err);
-    }
-    /* The script's own name and arguments end the line. Any other word that is no option is the
-     * rest of a value that had blanks. */
-    words.count -= job->argc < words.count ? job->argc : 0;
-    for (size_t at = 1; at < words.count; at++)
-        at += sbatch_options_from_words(words.item + at, words.count - at, own);
-    return 0;
-}
-
-static int read_own(const job_desc_msg_t *job, struct pool *pool, struct sbatch_options *own,
-                    struct errmsg *err)
-{
-    const char *nodespec = descriptor_option(job, OPTION_NODESPEC);
-
-    if (sbatch_options_from_script(pool, job->script, own, err) < 0)
-        return -1;
-    sbatch_options_from_environment((const char *const *)job->environment, job->env_size, own);
-    own->value[SBATCH_NODESPEC] = nodespec;
-    if (read_command_line(job, pool, own, err) < 0)
-        return -1;
-    own->value[SBATCH_NODESPEC] = nodespec;
-    own->value[SBATCH_WORKERS] = descriptor_option(job, OPTION_WORKERS);
-    own->heterogeneous = job->het_job_offset != NO_VAL;
-    return 0;
-}
+/* Each is looked for among the job's, so a longer list would hold up the controller. */
+enum { MAX_VARIABLES = 1000 };
 
 static int redo_output(job_desc_msg_t *job, struct pool *pool, const struct options *options,
                        const char *own, char stream, struct errmsg *err)
@@ -90,8 +29,10 @@ static int redo_output(job_desc_msg_t *job, struct pool *pool, const struct opti
 
     if (!options_text(options, output_option(stream)))
         return 0;
-    if (!own && !(pattern = output_pattern(pool, options, &context, stream,
-                                           options_text(options, output_option(stream)), err)))
+    if (!own)
+        pattern = output_pattern(pool, options, &context, stream,
+                                 options_text(options, output_option(stream)), err);
+    if (!pattern)
         return -1;
     descriptor_set(field, pattern);
     return 0;
@@ -122,7 +63,6 @@ static void undo_misreadings(job_desc_msg_t *job, const struct options *options,
         job->pn_min_tmp_disk = NO_VAL;
     if (item[RES_NICE].text && !own[SBATCH_NICE])
         job->nice = NICE_OFFSET;
-    job->pn_min_memory = NO_VAL64;
 }
 
 /* To sbatch a #PBS line wins over a #SBATCH line, so where both give a text, ours is put back. */
@@ -154,51 +94,137 @@ static int redo_gres(job_desc_msg_t *job, struct pool *pool, const char *const *
                      struct errmsg *err)
 {
     struct builder gres = {0};
-    char *rest = own[SBATCH_GRES] && strcasecmp(own[SBATCH_GRES], "none") != 0
-                     ? pool_strdup(pool, own[SBATCH_GRES])
-                     : NULL;
+    char *rest = NULL;
     const char *item, *text;
 
     /* Only gpus= in a #PBS line makes sbatch add to this field. */
     if (!job->tres_per_node || !strstr(job->script, "gpus="))
         return 0;
+    if (own[SBATCH_GRES] && strcasecmp(own[SBATCH_GRES], "none") != 0) {
+        rest = pool_strdup(pool, own[SBATCH_GRES]);
+        if (!rest)
+            return errmsg_nomem(err);
+    }
     if (own[SBATCH_GPUS_PER_NODE])
         builder_printf(&gres, GRES_PREFIX "gpu:%s", own[SBATCH_GPUS_PER_NODE]);
     while ((item = strsep(&rest, ",")))
         builder_printf(&gres, "%s" GRES_PREFIX "%s", gres.length ? "," : "", item);
-    if (!(text = builder_finish(&gres, pool)))
+    text = builder_finish(&gres, pool);
+    if (!text)
         return errmsg_nomem(err);
     descriptor_set(&job->tres_per_node, *text ? text : NULL);
     return 0;
 }
 
+static int set_variables(job_desc_msg_t *job, const struct options *options, struct errmsg *err)
+{
+    char mask[8];
+
+    if (options->variables.count > MAX_VARIABLES)
+        return errmsg_set(err, STATUS_BAD_ARGUMENT,
+                          "-v: more than sbatch's limit of %d variables; submit with qsub",
+                          MAX_VARIABLES);
+    for (size_t i = 0; i < options->variables.count; i++)
+        if (environment_is_private(options->variables.item[i]))
+            return errmsg_set(err, STATUS_BAD_ARGUMENT,
+                              "-v: names that start with " ENV_PREFIX
+                              " are for the plugins; choose another");
+    descriptor_put_variables(job, &options->variables);
+    if (options->given[OPT_UMASK]) {
+        snprintf(mask, sizeof mask, "%04o", options->umask);
+        descriptor_setenv(job, "SLURM_UMASK", mask);
+    }
+    return 0;
+}
+
+static int set_folder(job_desc_msg_t *job, struct pool *pool, const struct options *options,
+                      const char *const *own, struct errmsg *err)
+{
+    const char *folder = options_text(options, OPT_START_FOLDER);
+
+    if (!folder || own[SBATCH_CHDIR])
+        return 0;
+    if (*folder != '/')
+        folder = pool_printf(pool, "%s/%s", job->work_dir ? job->work_dir : "", folder);
+    if (!folder)
+        return errmsg_nomem(err);
+    descriptor_set(&job->work_dir, folder);
+    return 0;
+}
+
+/* Where sbatch has read #PBS -v itself, it took it for --export, and dropped all other variables.
+ */
+static bool lost_all_variables(const job_desc_msg_t *job, const struct options *options,
+                               const char *const *own)
+{
+    if (!options->variables.count || !options->given[OPT_ALL_VARIABLES] || own[SBATCH_EXPORT])
+        return false;
+    return text_find_variable((const char *const *)job->environment, job->env_size,
+                              "SLURM_GET_USER_ENV") != NULL;
+}
+
+static int apply(job_desc_msg_t *job, struct pool *pool, const struct options *options,
+                 const struct sbatch_options *own, struct errmsg *err)
+{
+    if (options->depend.needs_elements)
+        return errmsg_set(err, STATUS_USAGE,
+                          "sbatch cannot honour afternotokarray; submit with qsub");
+    if (job->submit_line) {
+        undo_misreadings(job, options, own->value);
+        if (redo_gres(job, pool, own->value, err) < 0)
+            return -1;
+    }
+    /* The request holds the memory, and the plan gives it back. */
+    job->pn_min_memory = NO_VAL64;
+    set_fields(job, options, own);
+    if (set_variables(job, options, err) < 0 || set_folder(job, pool, options, own->value, err) < 0)
+        return -1;
+    /* Last, as a path may hold the name, the folder and any variable. */
+    return redo_outputs(job, pool, options, own->value, err);
+}
+
 int plain_sbatch_read(job_desc_msg_t *job, struct pool *pool, struct request *request,
                       struct words *notices, struct errmsg *err)
 {
+    static const char no_variables[] =
+        "#PBS -V has no effect beside -v under sbatch; add --export=ALL, or use qsub";
     struct sbatch_options own = {0};
     struct options options;
+    int result = job->submit_line ? own_options_of_sbatch(job, pool, &own, err)
+                                  : own_options_of_fields(job, pool, &own, err);
 
-    if (read_own(job, pool, &own, err) < 0)
+    if (result < 0)
         return -1;
     if (!sbatch_job_is_ours(job->script, &own))
         return 0;
     if (sbatch_request_read(pool, job->script, &own, time(NULL), &options, notices, err) < 0)
         return -1;
-    if (options.depend.needs_elements)
-        return errmsg_set(err, STATUS_USAGE,
-                          "sbatch cannot honour afternotokarray; submit with qsub");
-    undo_misreadings(job, &options, own.value);
-    set_fields(job, &options, &own);
-    if (redo_outputs(job, pool, &options, own.value, err) < 0 ||
-        redo_gres(job, pool, own.value, err) < 0)
+    if (apply(job, pool, &options, &own, err) < 0)
         return -1;
-    if (options.variables.count && options_text(&options, OPT_ALL_VARIABLES) &&
-        !own.value[SBATCH_EXPORT] &&
-        words_add(notices, pool,
-                  "#PBS -V has no effect beside -v under sbatch; add --export=ALL, or use qsub") <
-            0)
+    if (lost_all_variables(job, &options, own.value) && words_add(notices, pool, no_variables) < 0)
         return errmsg_nomem(err);
     *request = options.request;
     request->submitted_by = BY_SBATCH;
     return 1;
+}
+
+bool plain_sbatch_wants(const job_desc_msg_t *job, char **message)
+{
+    struct policy *policy;
+    struct errmsg err;
+    bool opted_in;
+
+    if (!job->script || !sbatch_script_has_pbs(job->script))
+        return false;
+    if (job->submit_line)
+        return true;
+    /* A job with no command line came through the API, where #PBS lines are only comments. */
+    policy = site_acquire(&err);
+    opted_in = policy && policy_server_settings(policy)->reads_rest_lines;
+    site_release(policy);
+    if (!opted_in)
+        descriptor_append(message, '\n',
+                          "nodespec: the #PBS lines have no effect in a job from Slurm's API; an "
+                          "admin can set rest_directives");
+    return opted_in;
 }

@@ -26,6 +26,22 @@ static int keep(struct submission *submission, const char **text)
     return *text ? 0 : -1;
 }
 
+/* Slurm would name no number, or take an array that can never fit for a passing lack of room. */
+static int check_array(const struct array *array, struct errmsg *err)
+{
+    if (array->size && array->last >= slurm_conf.max_array_sz)
+        return errmsg_set(err, STATUS_BAD_ARRAY,
+                          "the array is larger than Slurm allows: index %u is not below the limit "
+                          "of %u (MaxArraySize); split it, and number each array from 0",
+                          array->last, slurm_conf.max_array_sz);
+    if (array->size && array->size >= slurm_conf.max_job_cnt)
+        return errmsg_set(err, STATUS_BAD_ARRAY,
+                          "the array is larger than Slurm allows: %u elements are not below the "
+                          "limit of %u jobs (MaxJobCount); split it",
+                          array->size, slurm_conf.max_job_cnt);
+    return 0;
+}
+
 /* What Slurm will act on is what the policy must see, whatever the request claims. */
 static int take_from_job(struct submission *submission, const job_desc_msg_t *job,
                          struct errmsg *err)
@@ -35,6 +51,8 @@ static int take_from_job(struct submission *submission, const job_desc_msg_t *jo
 
     if (job->array_inx && array_parse(&submission->pool, job->array_inx, true, &array, err) < 0)
         return errmsg_prefix(err, "array");
+    if (check_array(&array, err) < 0)
+        return -1;
     request->array_size = array.size;
     request->name = job->name ? job->name : "";
     request->account = job->account;
@@ -210,10 +228,13 @@ static int finish_leader(struct submission *submission, job_desc_msg_t *job, str
 static void shape(struct submission *submission, job_desc_msg_t *job)
 {
     const struct plan *plan = &submission->resolution.plan;
+    const struct component *component = &plan->components[submission->component];
 
     descriptor_strip(job);
-    descriptor_shape(job, &plan->components[submission->component], plan->sharing);
-    descriptor_constrain(job, &plan->components[submission->component]);
+    descriptor_shape(job, component, plan->sharing);
+    descriptor_constrain(job, component);
+    if (component->avoided)
+        descriptor_append(&job->exc_nodes, ',', component->avoided);
 }
 
 static int accept_leader(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
@@ -301,10 +322,14 @@ static int copy_pathmap(struct submission *submission, const struct pathmap *map
 void submission_begin(struct submission *submission, job_desc_msg_t *job)
 {
     struct errmsg *err = &submission->answer.refusal;
-    struct snapshot *snapshot = snapshot_acquire_since(slurm_conf.last_update);
-    struct policy *policy = site_acquire(err);
+    struct snapshot *snapshot;
+    struct policy *policy;
     int result = 0;
 
+    if (question_has_expired(&submission->question, &submission->answer))
+        return;
+    snapshot = snapshot_acquire_since(slurm_conf.last_update);
+    policy = site_acquire(err);
     submission->answer.since = submission->question.since;
     submission->sent = descriptor_geometry(job);
     if (!policy)

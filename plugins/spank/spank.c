@@ -10,6 +10,7 @@
 #include "plugins/spank/controller.h"
 #include "plugins/spank/fault.h"
 #include "plugins/spank/folders.h"
+#include "plugins/spank/in_sbatch.h"
 #include "plugins/spank/jobfiles.h"
 #include "plugins/spank/memory_kill.h"
 #include "plugins/spank/prepare.h"
@@ -90,6 +91,7 @@ int slurm_spank_init(spank_t spank, int count, char **arguments)
         if (spank_option_register(spank, &sbatch_options[i]) != ESPANK_SUCCESS)
             slurm_error("nodespec: cannot add --%s; another plugin may have that option",
                         sbatch_options[i].name);
+    in_sbatch_begin();
     return ESPANK_SUCCESS;
 }
 
@@ -98,6 +100,8 @@ int slurm_spank_init_post_opt(spank_t spank, int count, char **arguments)
     struct jobfiles_request files;
     bool asks_to_be_first;
 
+    if (spank_context() == S_CTX_ALLOCATOR)
+        in_sbatch_end();
     if (spank_context() != S_CTX_REMOTE || !has_variable(spank, RECORD_VARIABLE))
         return ESPANK_SUCCESS;
     read_options(count, arguments);

@@ -58,3 +58,54 @@ report='hostname; slots; srun hostname | wc -l'
     run_job alice nodespec-sbatch -n3 < job.sh
     assert_equal "$job $output" "Submitted batch job $job_number native 3"
 }
+
+@test "lines that sbatch itself would exit on mean what they mean to qsub" {
+    alice mkdir sub
+    job_script '#PBS -a 209901022359 -p -100 -m f -M ann@example.org -P lab' <<< :
+    submit alice sbatch --parsable job.sh
+    assert_match "$(alice scontrol show job "$job_number")" 'Nice=100 Account=lab .*EligibleTime=2099-01-02T23:59:00.*MailUser=ann@example.org MailType=FAIL'
+    job_script '#PBS -h -d sub -v A=1,B -W umask=027 -l procs=2' <<< 'echo $PWD $A $B $C $(umask) $PBS_NP ${SBATCH_IGNORE_PBS:-unset}'
+    submit alice env B=2 C=3 sbatch --parsable < job.sh
+    alice qrls "$job"
+    await_job
+    assert_equal "$(< job.out)" "$PWD/sub 1 2 3 0027 2 unset"
+}
+
+@test "sbatch refuses what qsub refuses, in the same words" {
+    local line
+    for line in '-W depend=afterok:99999' '-o gone/log' '-d gone' '-a 2460' "-A $(printf %01025d 0)"; do
+        job_script "#PBS $line" <<< :
+        assert_refused . alice qsub job.sh
+        words=${stderr#qsub: }
+        assert_refused . alice sbatch job.sh
+        assert_equal "${stderr##sbatch: }" "${words/#job.sh:/line }"
+        assert_refused . alice sh -c 'cat job.sh | sbatch'
+    done
+}
+
+@test "sbatch's standard input stays whole, for a native script and for the next command" {
+    job_script '#BSUB -n 3' <<< 'echo ${PBS_NP:-native} $SLURM_NTASKS'
+    run_job alice sh -c 'cat job.sh | sbatch --parsable'
+    assert_equal "$output" 'native 3'
+    job_script '#PBS -h' <<< :
+    assert_equal "$(alice sh -c 'echo rest | { sbatch -Q job.sh; cat; }')" rest
+}
+
+@test "nodespec-sbatch gives per-node options to every component" {
+    job_script '#SBATCH --threads-per-core=1' <<< :
+    submit alice nodespec-sbatch -H --parsable --contiguous --ntasks-per-core=1 --nodespec=1:master+1:mem:ppn=5 job.sh
+    run alice scontrol --oneliner show job "$job_number"
+    assert_equal "$(grep -c 'ReqB:S:C:T=0:0:\*:1 .*NtasksPerN:B:S:C=[15]:0:\*:1 .*Contiguous=1' <<< "$output")" 2
+}
+
+@test "nodespec-sbatch-all puts a job that asks for nothing under the policy" {
+    write_policy <<'LUA'
+queue "any" { route = { "wide" } }
+queue "wide" { partition = "batch", defaults = { nodes = "1:master+2:compute:ppn=3" } }
+queue "closed" { partition = "batch", users = { "bob" } }
+LUA
+    job_script <<< 'slots; echo $PBS_QUEUE $PBS_WALLTIME'
+    run_job alice nodespec-sbatch-all -p any -t 5 --export NONE --parsable < job.sh
+    assert_match "$(xargs <<< "$output")" '^m1:1 c.:3 c.:3 wide 300$'
+    assert_refused 'do not admit' alice nodespec-sbatch-all -p closed --ignore-pbs --wrap true
+}

@@ -14,7 +14,8 @@ static const char *describe(const struct plan *plan)
         const char *texts[][2] = {{"-C", component->features},
                                   {"--batch=", component->batch_features},
                                   {"-w", component->hosts},
-                                  {"-x", component->excluded}};
+                                  {"-x", component->excluded},
+                                  {"avoid ", component->avoided}};
 
         builder_printf(&text, "%s-N%u -n%u", g ? " : " : "", component->geometry.nodes,
                        component->geometry.tasks);
@@ -40,6 +41,13 @@ static const struct plan_case {
 } plans[] =
     {
         {.list = "nodes=4:ppn=2", .result = "-N4 -n8"},
+        {.list = "nodes=3,feature=master|bigmem", .result = "-N3 -n3 -Cmaster|bigmem"},
+        {.list = "nodes=2+1:master,feature=master | bigmem",
+         .result = "-N2 -n2 -Cmaster|bigmem -xm1 : -N1 -n1 -Cmaster&(master|bigmem)"},
+        {.list = "procs=8,excludenodes=c[1-3]:f2.example.org", .result = "-N0 -n8 avoid c[1-3],f2"},
+        {.list = "nodes=1:ppn=2:mem=1gb+1:ppn=2:mem=2gb",
+         .result = "-N1 -n2 1024M/node : -N1 -n2 2048M/node"},
+        {.list = "ncpus=2:mem=200mb", .result = "-N1 -n2 200M/node"},
         {.list = "nodes=1+1", .result = "-N2 -n2"},
         {.list = "nodes=2:standard:compute+1:compute#standard",
          .result = "-N3 -n3 -Ccompute&standard"},
@@ -97,6 +105,12 @@ static const struct plan_case {
       {.list = "nodes=3:compute+2:compute",
        .result =
            "3:compute and 2:compute compete for the same nodes: they need 5, but only 4 match"},
+      {.list = "nodes=16", .result = "for 16 slots on any nodes, write procs=16"},
+      {.list = "nodes=4,feature=master|bigmem", .result = "feature leaves: nodes: 4 needs 4 nodes"},
+      {.list = "nodes=1,feature=master|none", .result = "no node has the property 'none'"},
+      {.list = "nodes=4:compute,excludenodes=c2", .result = "but only 3 match"},
+      {.list = "nodes=1,excludenodes=c[1-4]:f[1-2]:m1", .result = "excludenodes leaves"},
+      {.list = "nodes=1,excludenodes=c9", .result = "there is no node c9"},
       {.list = "nodes=3:ppn=8", .result = "3:ppn=8 needs 3 nodes with 8 CPUs, but only 2 match"},
       {.list = "nodes=1:ppn=9",
        .result = "needs 9 CPUs on one node, but the nearest match in partition batch has 8 CPUs"},

@@ -1,5 +1,6 @@
-# Open OnDemand's Slurm adapter, with nodespec-sbatch in place of sbatch so that apps can pass
-# --nodespec. Copy this to /etc/ood/config/clusters.d, and set the login host and the two paths.
+# Open OnDemand's Slurm adapter, with nodespec-sbatch-all in place of sbatch: every job gets its
+# queue's defaults, limits and access lists, and apps can pass --nodespec.
+# Copy this to /etc/ood/config/clusters.d, and set the login host and the two paths.
 v2:
   metadata:
     title: "Cluster"
@@ -9,4 +10,4 @@ v2:
     adapter: "slurm"
     bin: "/usr/bin"
     bin_overrides:
-      sbatch: "/usr/local/bin/nodespec-sbatch"
+      sbatch: "/usr/local/bin/nodespec-sbatch-all"
