@@ -13,7 +13,7 @@
 #define VERB_END_TIME "end-time"       /* prints when its time is up */
 #define VERB_SIGNAL "signal"           /* NUMBER, to the job's first starter */
 #define VERB_SPARE_MAIL "spare-mail"   /* its failure is its own, and no abort */
-#define VERB_ADD_COMMENT "add-comment" /* TEXT, for qstat -f */
+#define VERB_UNDELIVERED "undelivered" /* TEXT, for qstat -f */
 
 /* Returns whether it succeeded. argument may be NULL. */
 bool ask(const struct brief *brief, const char *verb, const char *argument);

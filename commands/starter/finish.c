@@ -73,7 +73,7 @@ static void tell_of_kept_file(const struct brief *brief, const struct errmsg *er
         close(fd);
     }
     syslog(LOG_WARNING, "job %s: %s", brief->id, err->text);
-    ask(brief, VERB_ADD_COMMENT, err->text);
+    ask(brief, VERB_UNDELIVERED, err->text);
 }
 
 int finish_files(const struct brief *brief)

@@ -1,6 +1,7 @@
 /* starter_slurm.c: the starter's requests to Slurm, as the job's user. ask.h has the verbs. */
 #include "commands/common/command.h"
 #include "commands/starter/ask.h"
+#include "lib/formats/notes.h"
 #include "lib/slurm/cluster.h"
 #include "lib/slurm/compat_jobs.h"
 #include "lib/tasks/step.h"
@@ -161,15 +162,17 @@ static bool spare_mail(uint32_t job, const char *argument)
     return slurm_update_job(&update) == SLURM_SUCCESS;
 }
 
-/* It goes first, as our notes end the comment. */
-static bool add_comment(uint32_t job, const char *argument)
+static bool note_undelivered(uint32_t job, const char *argument)
 {
-    const char *old = load(job)->comment;
+    const char *comment = load(job)->comment;
+    struct job_notes notes = job_notes_read(&command_pool, comment);
     job_desc_msg_t update = update_for(job);
 
-    if (!argument)
-        return false;
-    update.comment = command_printf("%s%s%s", argument, old ? "; " : "", old ? old : "");
+    /* The output and the errors can both fail. */
+    if (notes.undelivered && argument)
+        argument = command_printf("%s; %s", notes.undelivered, argument);
+    notes.undelivered = argument;
+    update.comment = command_need(job_notes_write(&command_pool, comment, &notes));
     return slurm_update_job(&update) == SLURM_SUCCESS;
 }
 
@@ -177,9 +180,13 @@ static const struct {
     const char *name;
     bool (*run)(uint32_t job, const char *argument);
 } verbs[] = {
-    {VERB_JOIN, join_nodes},         {VERB_REQUEUE, requeue},    {VERB_IS_RUNNING, is_running},
-    {VERB_END_TIME, print_end_time}, {VERB_SIGNAL, send_signal}, {VERB_SPARE_MAIL, spare_mail},
-    {VERB_ADD_COMMENT, add_comment},
+    {VERB_JOIN, join_nodes},
+    {VERB_REQUEUE, requeue},
+    {VERB_IS_RUNNING, is_running},
+    {VERB_END_TIME, print_end_time},
+    {VERB_SIGNAL, send_signal},
+    {VERB_SPARE_MAIL, spare_mail},
+    {VERB_UNDELIVERED, note_undelivered},
 };
 
 int main(int argc, char **argv)

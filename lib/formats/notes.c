@@ -28,6 +28,7 @@ struct job_notes job_notes_read(struct pool *pool, const char *comment)
     notes.account = json_get_string(&work, root, "account");
     notes.priority = json_get_string(&work, root, "priority");
     notes.mail_points = json_get_string(&work, root, "mail_points");
+    notes.undelivered = json_get_string(&work, root, "undelivered");
     notes.user_hold = json_get_number(&work, root, "user_hold", 1);
     change = json_get(&work, root, "change", json_type_object);
     if (change)
@@ -57,6 +58,7 @@ char *job_notes_write(struct pool *pool, const char *comment, const struct job_n
     json_put_string(&work, root, "account", notes->account);
     json_put_string(&work, root, "priority", notes->priority);
     json_put_string(&work, root, "mail_points", notes->mail_points);
+    json_put_string(&work, root, "undelivered", notes->undelivered);
     json_put_number(&work, root, "user_hold", notes->user_hold);
     if (notes->change)
         json_put(&work, root, "change", json_parse(notes->change, strlen(notes->change), &ignored));

@@ -16,6 +16,7 @@ struct job_notes {
     uint64_t walltime;             /* seconds; holds while it rounds up to Slurm's limit */
     const char *account;           /* where Slurm, having no database, ignores a change */
     const char *priority;          /* as given to -p, which Slurm holds only as a nice value */
+    const char *undelivered;       /* where the starter kept output that it could not deliver */
     bool user_hold;                /* lies under a system hold, as Slurm keeps only one */
     const char *change;      /* awaits the controller's verdict; as change_encode() writes it */
     const char *mail_points; /* as given to -m, which Slurm holds only in part */

@@ -128,10 +128,13 @@ static int64_t memory_share_mb(struct task *task)
 
 /* Slurm's FAIL is both Torque's a, for a job that the system ends, and its f, for any other that
  * fails. It is also what reports the end of a job that failed. */
-static bool mails_only_aborts(const slurm_job_info_t *job, const struct record *record)
+static bool mails_only_aborts(const slurm_job_info_t *job, const struct record *record,
+                              const struct job_notes *notes)
 {
     const char *points = record->attributes.text[ATTR_MAIL_POINTS];
 
+    if (notes->mail_points)
+        points = notes->mail_points;
     if (!(job->mail_type & MAIL_JOB_FAIL) || (job->mail_type & MAIL_JOB_END))
         return false;
     return points && !strpbrk(points, "fF");
@@ -163,7 +166,7 @@ static int describe_from_controller(struct task *task, const slurm_job_info_t *j
     brief->ends_at = job->end_time;
     if (brief->walltime)
         brief->rounding = job->time_limit * 60LL - brief->walltime;
-    brief->mails_only_aborts = mails_only_aborts(job, &record);
+    brief->mails_only_aborts = mails_only_aborts(job, &record, &notes);
     if (!brief->id || !brief->name || !brief->resources)
         return errmsg_nomem(task->err);
     return list_variables(task, &record, brief);

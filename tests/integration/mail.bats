@@ -14,7 +14,16 @@ sent() { root sort /tmp/mail | xargs; }
     await_job
     submit alice qsub -m be -M ann@example.org -l nodes=1:master+2:compute:ppn=2 <<< :
     await_job
-    submit alice qsub -m a <<< 'exit 1'
+    submit alice qsub -m f <<< 'exit 1'
     await_job
     eventually prints 'Began ann@example.org Ended ann@example.org Failed alice' sent
+}
+
+@test "a is for a job that is aborted, and not for a script that fails" {
+    root truncate -s 0 /tmp/mail
+    submit alice qsub -m a -M failed <<< 'exit 1'
+    await_job
+    submit alice qsub -m a -M aborted -l prologue=/bin/false <<< :
+    await_job
+    eventually prints 'Failed aborted' sent
 }
