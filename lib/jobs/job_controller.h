@@ -14,7 +14,8 @@ const slurm_job_info_t *job_slurm_info(const struct job *job);
 
 /* Why a job ended, given Slurm's state for it and its script's status. slurmdbd keeps the same. */
 enum outcome job_outcome_of(uint32_t slurm_state, int wait_status);
-/* The same, given the state of a further component: when one loses a node, the rest are cancelled. */
+/* The same, given the state of a further component: when one loses a node, the rest are cancelled.
+ */
 enum outcome job_outcome_with(enum outcome so_far, uint32_t slurm_state);
 
 #endif

@@ -93,5 +93,6 @@ void job_path(const struct job *job, enum job_stream stream, struct builder *pat
 
 bool job_joins_streams(const struct job *job)
 {
-    return !job->from_database && text_equal(pattern_of(job, JOB_OUTPUT), pattern_of(job, JOB_ERRORS));
+    return !job->from_database &&
+           text_equal(pattern_of(job, JOB_OUTPUT), pattern_of(job, JOB_ERRORS));
 }

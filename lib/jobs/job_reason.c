@@ -65,7 +65,8 @@ static const char *const outcomes[OUTCOME_COUNT] = {
     [OUTCOME_DEADLINE] = "Job could not end before its deadline",
     [OUTCOME_MEMORY] = "Job exceeded its memory limit",
     [OUTCOME_CPU_TIME] = "Job exceeded its CPU time limit",
-    [OUTCOME_NOT_LAUNCHED] = "Job could not be launched; check that its output files can be written",
+    [OUTCOME_NOT_LAUNCHED] =
+        "Job could not be launched; see its error file, or whether that can be written",
     [OUTCOME_ABORTED] = "Job was aborted before its script began; its error file says why",
     [OUTCOME_UNDELIVERED] = "Job ran, but its files could not be delivered",
     [OUTCOME_NODE_FAILED] = "Job ended because one of its nodes failed",

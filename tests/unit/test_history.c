@@ -44,7 +44,8 @@ END_TEST
 static const struct {
     const char *printed, *sum;
 } samples[] = {
-    {"7.batch|cpu=00:01:02,fs/disk=9,mem=10,vmem=5|cpu=00:01:02,mem=30\n8.0|cpu=1-00:00:00,mem=4|\n",
+    {"7.batch|cpu=00:01:02,fs/"
+     "disk=9,mem=10,vmem=5|cpu=00:01:02,mem=30\n8.0|cpu=1-00:00:00,mem=4|\n",
      "86462000 34"},
     {"9.batch|cpu=00:00:05,mem=10|\n7.0||\n", "0 0"},
     {"7\n|\n7.0|cpu,mem=,=|cpu=x\n", "0 0"},
