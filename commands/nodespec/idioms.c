@@ -31,8 +31,6 @@ static const struct idiom {
              "says"},
     {.word = "aprun", .text = "aprun does not exist under Slurm; use srun or mpirun"},
     {.word = "momctl", .text = "momctl does not exist here; use pbsnodes or scontrol show node"},
-    {.word = "checkjob", .text = "checkjob does not exist here; use qstat -f"},
-    {.word = "showq", .text = "showq does not exist here; use qstat"},
     /* Hydra's "-launcher ssh" still goes through our agent. */
     {.word = "ssh",
      .unless = {"nodespec-rsh", "launcher", "bootstrap"},

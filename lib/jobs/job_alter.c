@@ -2,6 +2,7 @@
  * are what it may refuse. Slurm's own fields follow, and then a look at the account. */
 #include "lib/jobs/job_alter.h"
 
+#include "lib/jobs/database.h"
 #include "lib/jobs/job_control.h"
 #include "lib/jobs/job_needs.h"
 #include "lib/jobs/job_verdict.h"
@@ -152,17 +153,27 @@ static int plan_watches(const struct job *job, const void *arguments, struct job
     return job_change_ask(change, job, wish, job->notes, err);
 }
 
-static bool has_accounting(void)
-{
-    return slurm_conf.accounting_storage_type &&
-           strstr(slurm_conf.accounting_storage_type, "slurmdbd");
-}
-
 static bool names_fields(const struct job_fields *fields)
 {
     return fields->name || fields->account || fields->array || fields->dependency ||
            fields->mail_users || fields->has_mail_events || fields->has_nice || fields->begin ||
            fields->requeue != CHOICE_UNSET;
+}
+
+/* Under priority/basic a new nice value gives a held job a priority, and so lets it start. */
+static int keep_hold(const struct job *job, struct job_change *change, struct errmsg *err)
+{
+    bool by_system = job->holds & HOLD_SYSTEM;
+    job_desc_msg_t hold = job_update_nothing();
+
+    if (job->priority != 0 || !text_equal(slurm_conf.priority_type, "priority/basic"))
+        return 0;
+    if (by_system && job_change_needs_operator(
+                         change, job, "change the priority of a job under a system hold", err) < 0)
+        return -1;
+    hold.priority = 0;
+    hold.alloc_sid = by_system ? ALLOC_SID_ADMIN_HOLD : ALLOC_SID_USER_HOLD;
+    return job_change_update(change, job, hold, NULL, err);
 }
 
 static int plan_fields(const struct job *job, const void *arguments, struct job_change *change,
@@ -185,7 +196,7 @@ static int plan_fields(const struct job *job, const void *arguments, struct job_
         update.time_limit = minutes_of(alteration);
         notes.walltime = walltime;
     }
-    if (update.account && !has_accounting()) {
+    if (update.account && !database_exists()) {
         notes.account = update.account;
         update.account = NULL;
     }
@@ -193,7 +204,9 @@ static int plan_fields(const struct job *job, const void *arguments, struct job_
         notes.priority = alteration->priority;
     if (alteration->mail_points)
         notes.mail_points = alteration->mail_points;
-    return job_change_update(change, job, update, &notes, err);
+    if (job_change_update(change, job, update, &notes, err) < 0)
+        return -1;
+    return alteration->fields.has_nice ? keep_hold(job, change, err) : 0;
 }
 
 /* Unless it enforces associations, Slurm turns an account that it does not know into the default.
@@ -228,7 +241,7 @@ struct job_action job_action_alter(struct alteration *alteration, struct array i
     steps[count++].plan = plan_fields;
     if (fields->dependency && !alteration->depend.is_awaited)
         steps[count++].plan = plan_watches;
-    if (fields->account && has_accounting())
+    if (fields->account && database_exists())
         steps[count++].plan = confirm_account;
     for (size_t i = 0; i < count; i++) {
         steps[i].arguments = alteration;

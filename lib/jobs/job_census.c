@@ -93,7 +93,7 @@ static int mark_excluded(const struct job *job, struct survey *survey, struct er
     survey->excluded = pool_array(job->pool, survey->inventory->node_count + 1, sizeof(bool));
     if (!list || !survey->excluded)
         return errmsg_nomem(err);
-    if (hostlist_expand(job->pool, list, &hosts, err) < 0)
+    if (*list && hostlist_expand(job->pool, list, &hosts, err) < 0)
         return -1;
     for (size_t i = 0; i < hosts.count; i++) {
         const struct node *node = inventory_node(survey->inventory, hosts.item[i]);

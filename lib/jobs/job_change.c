@@ -1,5 +1,6 @@
 #include "lib/jobs/job_change.h"
 
+#include "lib/jobs/database.h"
 #include "lib/slurm/error.h"
 #include "lib/util/text.h"
 
@@ -280,6 +281,15 @@ static const char *name_elements(const struct job_request *first, const struct j
     return builder_finish(&name, pool);
 }
 
+/* To hold an element that slurmdbd has yet to hear of, the controller waits for that under its
+ * locks. A long range in one call would stall it. */
+static size_t most_at_once(const struct job_request *request)
+{
+    bool holds = request->update && request->update->priority == 0;
+
+    return holds && database_exists() ? 16 : SIZE_MAX;
+}
+
 /* Sends the requests for one job, up to the first that fails, and moves *next past all of them. The
  * elements that follow with the same requests go along, as each call takes the controller's locks.
  */
@@ -291,7 +301,8 @@ static int send_for_job(const struct job_request **next, struct errmsg *err)
     int result = 0;
 
     *next = own_end;
-    while (*next && asks_the_same(first, *next))
+    for (size_t left = most_at_once(first) - 1; left && *next && asks_the_same(first, *next);
+         left--)
         *next = next_job(*next);
     if (*next != own_end) {
         elements = name_elements(first, *next, &pool);

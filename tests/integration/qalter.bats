@@ -9,9 +9,10 @@ setup_file() {
 queue "narrow" { max = { procct = 4 } }
 on_submit(function(job)
   if job.name == "fat" and job.slots > 2 then job.resources.feature = "bigmem" end
+  if job.slots > 1 and job.script:find("needs bigmem") then job.resources.feature = "bigmem" end
 end)
 LUA
-    sandbox_up --policy "$BATS_FILE_TMPDIR/policy.lua" --conf Licenses=solver:2
+    sandbox_up --policy "$BATS_FILE_TMPDIR/policy.lua" --gpus 'f[1-2]=2' --conf Licenses=solver:2
 }
 
 # altered BEFORE AFTER [QSUB-OPTION...]: runs job.sh with the one -l changed to the other.
@@ -79,4 +80,24 @@ altered() {
     alice qrls "$job"
     await_job
     assert_equal "$(cat np.[1-4] | xargs)" '1 2 2 1'
+}
+
+@test "a held job stays held when its priority changes" {
+    sleeper -h -l nodes=1:master+1:mem:ppn=2
+    alice qalter -p -5 "$job"
+    assert_equal "$(root squeue -h -j "$job_number" -o '%Q %r' | sort -u)" '0 JobHeldUser'
+}
+
+@test "a hook sees the script of a job that is changed" {
+    job_script <<< 'hostname # needs bigmem'
+    altered nodes=1 nodes=1:ppn=2
+    assert_match "$output" '^f[12]$'
+}
+
+@test "GPUs are added and taken away" {
+    job_script <<< 'wc -l < "$PBS_GPUFILE"'
+    altered nodes=1 nodes=2:gpus=2
+    assert_equal "$output" 4
+    altered nodes=1:gpus=1 nodes=1:compute
+    assert_equal "$output" 0
 }

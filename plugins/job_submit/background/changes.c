@@ -2,6 +2,7 @@
  * wait in routing queues. Both go through the policy and the planner, in the owner's name. */
 #include "plugins/job_submit/background/duties.h"
 
+#include "lib/formats/launch.h"
 #include "lib/jobs/job_control.h"
 #include "lib/request/depend.h"
 #include "lib/slurm/cluster.h"
@@ -12,6 +13,7 @@
 #include "plugins/job_submit/background/tally.h"
 
 #include <slurm/spank.h>
+#include <stdlib.h>
 
 enum { AT_ONCE_MS = 1, RETRY_MS = 200, ROUTE_MS = 2000, UNDO_MS = 5000 };
 
@@ -51,6 +53,42 @@ static int replan_counted(const struct replan_site *site, struct submitter *owne
     return result;
 }
 
+/* For hooks. NULL if the job has none. */
+static const char *load_script(const struct job *job)
+{
+    const char *script = NULL;
+    char *text = NULL;
+    size_t size;
+    FILE *stream = job->interactive ? NULL : open_memstream(&text, &size);
+    bool loaded;
+
+    if (!stream)
+        return NULL;
+    loaded = slurm_job_batch_script(stream, job_slurm_info(job)->job_id) == SLURM_SUCCESS;
+    if (fclose(stream) == 0 && loaded)
+        script = pool_strdup(job->pool, launch_skip_wrapper(text));
+    free(text);
+    return script;
+}
+
+/* Most rounds find no room for a job in a routing queue, which is seen without its script. */
+static bool finds_no_room(const struct replan_site *site, struct submitter *owner,
+                          const struct hearing *hearing, struct replan *plan)
+{
+    const struct job *job = hearing->job;
+    struct errmsg ignored;
+    int result;
+
+    if (hearing->change.id || hearing->change.queue || !policy_limits_jobs(site->policy))
+        return false;
+    tally_lock();
+    result = tally_read(job->uid, job->pool, owner);
+    tally_unlock();
+    return result == 0 &&
+           replan_job(site, job, &hearing->record, &hearing->change, plan, &ignored) == 0 &&
+           plan->stays_unrouted;
+}
+
 static enum result make_plan(struct judge *judge, const struct hearing *hearing,
                              struct replan *plan, struct errmsg *err)
 {
@@ -64,6 +102,10 @@ static enum result make_plan(struct judge *judge, const struct hearing *hearing,
 
     if (known != SITE_KNOWN)
         return known == SITE_FAILED ? RESULT_REFUSED : RESULT_LATER;
+    if (finds_no_room(&site, &owner, hearing, plan))
+        return RESULT_DONE;
+    if (policy_needs_submitter(site.policy))
+        site.script = load_script(job);
     if (replan_counted(&site, &owner, hearing, plan, err) == 0)
         return RESULT_DONE;
     if (!plan->may_be_stale || judge->fresh || !hearing->change.id)
