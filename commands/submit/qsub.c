@@ -48,10 +48,11 @@ static _Noreturn void withdraw(const struct client *client)
 }
 
 static int submit_batch(const struct input *input, const struct places *places,
-                        const struct words *variables, struct client *client)
+                        const struct words *variables, char *const *arguments,
+                        struct client *client)
 {
     const struct options *options = &input->options;
-    const char *script = wrapper_batch(input, places, variables);
+    const char *script = wrapper_batch(input, places, variables, arguments);
     struct jobid id = {.form = options->array.size ? JOBID_ARRAY : JOBID_PLAIN};
     char text[JOBID_TEXT_SIZE];
 
@@ -109,5 +110,5 @@ int main(int argc, char **argv)
     scheduling_arguments(&input.options, &(struct sbatch_options){0}, &client.options);
     if (input.options.request.submitted_by == BY_INTERACTIVE)
         return command_end(interactive_run(&input, &places, &variables, &client));
-    return command_end(submit_batch(&input, &places, &variables, &client));
+    return command_end(submit_batch(&input, &places, &variables, argv + 1, &client));
 }

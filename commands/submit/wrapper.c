@@ -63,12 +63,26 @@ static struct launch launch_of(const struct input *input, const struct places *p
     };
 }
 
+static const char *as_one_line(char *const *arguments)
+{
+    struct builder line = {0};
+    const char *text;
+
+    if (!*arguments)
+        return NULL;
+    for (; *arguments; arguments++)
+        builder_join(&line, " ", *arguments);
+    text = command_need(builder_finish(&line, &command_pool));
+    return text_make_safe(command_printf("%.*s", ATTRIBUTE_MAX_TEXT, text));
+}
+
 const char *wrapper_batch(const struct input *input, const struct places *places,
-                          const struct words *variables)
+                          const struct words *variables, char *const *arguments)
 {
     struct launch launch = launch_of(input, places);
     const char *text;
 
+    launch.submit_args = as_one_line(arguments);
     for (size_t i = 0; i < variables->count; i++)
         if (exports_left_to_script(variables->item[i]))
             command_add(&launch.exports, variables->item[i]);

@@ -7,9 +7,10 @@
 #include "commands/submit/places.h"
 #include "lib/util/words.h"
 
-/* The script for sbatch: our lines, and then the user's script. variables are the job's. */
+/* The script for sbatch: our lines, and then the user's script. variables are the job's, and
+ * arguments are qsub's. */
 const char *wrapper_batch(const struct input *input, const struct places *places,
-                          const struct words *variables);
+                          const struct words *variables, char *const *arguments);
 /* Gives an interactive job its launch, and returns the command for its first task. */
 struct words wrapper_interactive(const struct input *input, const struct places *places,
                                  struct words *variables);

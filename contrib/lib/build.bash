@@ -7,7 +7,7 @@
 build_packages=(gcc libc6-dev make autoconf automake libtool pkgconf libslurm-dev libjson-c-dev
     liblua5.4-dev libxml2-dev check scdoc)
 sandbox_packages=(slurmctld slurmd slurm-client munge iproute2 hostname)
-test_packages=(bats valgrind jq tcsh libxml2-utils procps python3 ruby openmpi-bin libopenmpi-dev mpich
+test_packages=(bats valgrind jq tcsh ksh zsh fish libxml2-utils procps python3 ruby openmpi-bin libopenmpi-dev mpich
     libmpich-dev libopenblas-dev octave r-base-core r-cran-parallelly rsync parallel
     slurmrestd slurmdbd mariadb-server-core mariadb-client-core)
 

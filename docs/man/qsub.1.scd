@@ -65,7 +65,7 @@ The site may put each script through a submit filter: see *torque.cfg*(5).
 
 *-I*
 	Give a login shell on the first node, and exit with its status. With *-x*,
-	run _script_ in its place. With *-X*, forward X11, where Slurm is set up
+	run _script_ in its place, which needs no terminal. With *-X*, forward X11, where Slurm is set up
 	for that.
 
 *-j* *oe*|*eo*|*n*
@@ -82,8 +82,8 @@ The site may put each script through a submit filter: see *torque.cfg*(5).
 	See RESOURCES.
 
 *-m* *n*|_letters_, *-M* _addresses_
-	Mail when the job begins (*b*), ends (*e*) or fails (*a*, *f*). Without
-	*-m* none is sent.
+	Mail when the job begins (*b*), ends (*e*), is aborted (*a*) or ends with any
+	failure (*f*). Without *-m* none is sent.
 
 *-n*
 	Take whole nodes.
@@ -104,7 +104,8 @@ The site may put each script through a submit filter: see *torque.cfg*(5).
 	Whether the job may be run again.
 
 *-S* _shell_[*@*_host_],...
-	The login shell. A script's *#!* line still picks its interpreter.
+	The login shell. A script's *#!* line still picks its interpreter. A program
+	that is no shell is refused. If the profile exits, the job fails with 254.
 
 *-t* _indexes_
 	An array, such as *1-100*, *1,3,7-9*, or *1-100%5* for five at a time.
@@ -130,6 +131,13 @@ The site may put each script through a submit filter: see *torque.cfg*(5).
 *-W group_list=*_group_, *-W umask=*_octal_
 	Run with another of your groups, or another umask.
 
+*-W stagein=*_local_*@*_host_*:*_remote_,..., *-W stageout=*...
+	Copy files to the first node before the script, or from it afterwards. The
+	node's copies are then removed, but for folders. A path may hold *\**, and
+	variables such as *$TMPDIR*; a relative one starts from home. The submit
+	host's home and work folders, and those that the site names, are shared and
+	need no *scp*. If a copy fails, so does the job.
+
 *-W x=*_key_*:*_value_;...
 	Moab's *advres*, *excludenodes*, *gres*, *naccesspolicy*, *partition*, *qos* and *tpn*, as in
 	RESOURCES; *hostlist* with one host; and *nmatchpolicy:exactnode*.
@@ -142,7 +150,7 @@ GPU's mode; *other=*; and *-P* beside *-A*. *qstat -f* shows them.
 
 These are *refused*: any other *-c*; *-D*, *-i*, *-K*, *-L* and *-T*; *-P* or
 *-u* for another user; the dependencies *before*..., *on* and counts of
-elements; *-W stagein* and *stageout*; and any resource not listed below.
+elements; and any resource not listed below.
 
 # RESOURCES
 
@@ -193,7 +201,17 @@ whole. With none, the job has one slot.
 	*vmem*, limits each process's address space.
 
 *cput=*_time_, *pcput=*_time_, *file=*_size_, *nice=*_N_
-	Each process's CPU time, largest file and nice value.
+	The CPU time of all the job's processes, and of each: past either, the job is
+	ended. Each process's largest file and nice value.
+
+*signal=*_signal_*@*_time_
+	Send that signal to the script and its children, so long before the walltime
+	ends: *signal=SIGUSR1@60*.
+
+*prologue=*_path_, *epilogue=*_path_
+	Programs that run as you on the first node, before and after the script.
+	*spank_nodespec*(8) has their arguments. A relative path starts from the work
+	folder.
 
 *qos=*_name_, *advres=*_name_, *partition=*_name_
 	Slurm's QOS, reservation and partition.
@@ -210,7 +228,9 @@ whole. With none, the job has one slot.
 # OUTPUT
 
 By default the files are _name_*.o*_N_ and _name_*.e*_N_ in the work folder. They
-are written as the job runs. A _path_ that is a folder gets the default name. An
+are written as the job runs, or where the site says so delivered at its end. A
+rerun appends to them. A job that is ended for walltime, memory or CPU time has a
+line that starts with *=>> PBS: job killed:* in its errors. A _path_ that is a folder gets the default name. An
 array's files end in *-*_index_, or under *-J* in *.*_index_.
 In an array's _path_, *^array_index^* is the index; under *-J* it replaces that
 ending.
@@ -245,6 +265,10 @@ writable, on the submit host. Windows paths go through the site's path map: see
 
 *PBS_O_HOME*, *PBS_O_LANG*, *PBS_O_LOGNAME*, *PBS_O_MAIL*, *PBS_O_PATH*, *PBS_O_SHELL*, *PBS_O_TZ*
 	The submitter's variables.
+
+*TMPDIR*
+	The job's own folder on each of its nodes, removed when it ends. If you pass
+	a *TMPDIR*, that holds.
 
 *OMP_NUM_THREADS*, *NCPUS*
 	The script's share of its node.

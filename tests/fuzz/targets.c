@@ -1,6 +1,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "lib/formats/exchange.h"
+#include "lib/formats/launch.h"
 #include "lib/oldsite/groups.h"
 #include "lib/oldsite/maui.h"
 #include "lib/oldsite/mom_config.h"
@@ -11,7 +12,11 @@
 #include "lib/options/sbatch_request.h"
 #include "lib/options/script.h"
 #include "lib/options/torque_cfg.h"
+#include "lib/request/signals.h"
+#include "lib/request/staging.h"
 #include "lib/slurm/layout.h"
+#include "lib/start/brief.h"
+#include "lib/start/node_options.h"
 #include "tests/unit/cluster.h"
 #include "tests/unit/unit.h"
 
@@ -99,6 +104,36 @@ static const char *run_torque_cfg(const char *text)
     if (torque_cfg_parse(&pool, text, strlen(text), &cfg, &err) < 0)
         return NULL;
     return cfg.filter ? cfg.filter : "";
+}
+
+/* The first character picks the parser. */
+static const char *run_start(const char *text)
+{
+    char *rest = pool_strdup(&pool, text + (*text != '\0'));
+    struct node_options options;
+    struct staged_files files;
+    struct launch launch;
+    struct brief brief;
+    uint64_t seconds;
+    int signal;
+
+    if (!checked(rest))
+        return NULL;
+    switch (*text) {
+    case 'b':
+        return brief_decode(&pool, rest, &brief, &err) < 0 ? NULL
+                                                           : checked(brief_encode(&pool, &brief));
+    case 'l':
+        return launch_decode(&pool, rest, &launch, &err) < 0
+                   ? NULL
+                   : checked(launch_encode(&pool, &launch));
+    case 'o':
+        return node_options_parse(&pool, 1, &rest, &options, &err) < 0 ? NULL : options.dir;
+    case 's':
+        return staging_parse(&pool, rest, &files, &err) < 0 ? NULL : files.item[0].remote;
+    default:
+        return warning_parse(rest, &signal, &seconds, &err) < 0 ? NULL : "";
+    }
 }
 
 static const char *run_request(const char *text)
@@ -243,6 +278,10 @@ const struct target targets[TARGET_COUNT] = {
     {"torque_cfg",
      run_torque_cfg,
      {"SUBMITFILTER = /f # c\r\nVALIDATEPATH false\nQSUBSLEEP 1\nQSUBSLEEP 2\nCLIENTRETRY x\nODD"}},
+    {"start",
+     run_start,
+     {"bis_first=1 name=a%20b stage_in=/a stage_in=h:b status=-11", "lshell=/bin/sh argument=%01A",
+      "oprologalarm=60", "sa@b/c@ann@head:/x, in@h:in", "wSIGUSR1@1:00"}},
     {"request",
      run_request,
      {"{\"v\":1,\"door\":2,\"queue\":\"q\",\"array_size\":2,\"node_memory_mb\":9,\"resources\":{"
