@@ -91,7 +91,7 @@ static int change(const char *verb, const char *id, const char *argument)
     return ask(&request, NULL);
 }
 
-int pbs_connect(const char *server)
+int pbs_connect(char *server)
 {
     (void)server;
     return 1;
@@ -121,8 +121,7 @@ int pbs_query_max_connections(void)
     return UCHAR_MAX;
 }
 
-struct batch_status *pbs_statjob(int connection, const char *id, struct attrl *wanted,
-                                 const char *extend)
+struct batch_status *pbs_statjob(int connection, char *id, struct attrl *wanted, char *extend)
 {
     bool whole_arrays = extend && strstr(extend, "summarize_arrays");
 
@@ -164,7 +163,7 @@ static struct batch_status *select_jobs(const struct attropl *conditions,
     return ask_for_list(&request, wanted);
 }
 
-struct batch_status *pbs_selstat(int connection, struct attropl *conditions, const char *extend)
+struct batch_status *pbs_selstat(int connection, struct attropl *conditions, char *extend)
 {
     (void)connection, (void)extend;
     return select_jobs(conditions, NULL);
@@ -193,7 +192,7 @@ static char **names_of(const struct batch_status *list)
     return names;
 }
 
-char **pbs_selectjob(int connection, struct attropl *conditions, const char *extend)
+char **pbs_selectjob(int connection, struct attropl *conditions, char *extend)
 {
     struct batch_status *list = select_jobs(conditions, &(struct attrl){.name = ATTR_state});
     char **names = pbs_geterrmsg(connection) ? NULL : names_of(list);
@@ -203,7 +202,7 @@ char **pbs_selectjob(int connection, struct attropl *conditions, const char *ext
     return names;
 }
 
-char *pbs_locjob(int connection, const char *id, const char *extend)
+char *pbs_locjob(int connection, char *id, char *extend)
 {
     struct batch_status *job;
     char *server;
@@ -223,21 +222,19 @@ char *pbs_locjob(int connection, const char *id, const char *extend)
     return server;
 }
 
-struct batch_status *pbs_statnode(int connection, const char *id, struct attrl *wanted,
-                                  const char *extend)
+struct batch_status *pbs_statnode(int connection, char *id, struct attrl *wanted, char *extend)
 {
     (void)connection, (void)extend;
     return describe("nodes", id, wanted);
 }
 
-struct batch_status *pbs_statque(int connection, const char *id, struct attrl *wanted,
-                                 const char *extend)
+struct batch_status *pbs_statque(int connection, char *id, struct attrl *wanted, char *extend)
 {
     (void)connection, (void)extend;
     return describe("queues", id, wanted);
 }
 
-struct batch_status *pbs_statserver(int connection, struct attrl *wanted, const char *extend)
+struct batch_status *pbs_statserver(int connection, struct attrl *wanted, char *extend)
 {
     (void)connection, (void)extend;
     return describe("server", NULL, wanted);
@@ -251,8 +248,8 @@ static void add_attribute(struct request *request, const char *name, const char 
     add(request, value);
 }
 
-char *pbs_submit(int connection, struct attropl *attributes, const char *script, const char *queue,
-                 const char *extend)
+char *pbs_submit(int connection, struct attropl *attributes, char *script, char *queue,
+                 char *extend)
 {
     struct request request = request_for("submit", script);
     char *id = NULL;
@@ -266,7 +263,7 @@ char *pbs_submit(int connection, struct attropl *attributes, const char *script,
     return id;
 }
 
-int pbs_alterjob(int connection, const char *id, struct attrl *attributes, const char *extend)
+int pbs_alterjob(int connection, char *id, struct attrl *attributes, char *extend)
 {
     struct request request = request_for("alter", id);
 
@@ -276,12 +273,12 @@ int pbs_alterjob(int connection, const char *id, struct attrl *attributes, const
     return ask(&request, NULL);
 }
 
-int pbs_alterjob_async(int connection, const char *id, struct attrl *attributes, const char *extend)
+int pbs_alterjob_async(int connection, char *id, struct attrl *attributes, char *extend)
 {
     return pbs_alterjob(connection, id, attributes, extend);
 }
 
-int pbs_deljob(int connection, const char *id, const char *extend)
+int pbs_deljob(int connection, char *id, char *extend)
 {
     bool purges = extend && text_after(extend, DELPURGE);
 
@@ -289,37 +286,37 @@ int pbs_deljob(int connection, const char *id, const char *extend)
     return change(purges ? "purge" : "delete", id, NULL);
 }
 
-int pbs_holdjob(int connection, const char *id, const char *holds, const char *extend)
+int pbs_holdjob(int connection, char *id, char *holds, char *extend)
 {
     (void)connection, (void)extend;
     return change("hold", id, holds && *holds ? holds : USER_HOLD);
 }
 
-int pbs_rlsjob(int connection, const char *id, const char *holds, const char *extend)
+int pbs_rlsjob(int connection, char *id, char *holds, char *extend)
 {
     (void)connection, (void)extend;
     return change("release", id, holds && *holds ? holds : USER_HOLD);
 }
 
-int pbs_movejob(int connection, const char *id, const char *queue, const char *extend)
+int pbs_movejob(int connection, char *id, char *queue, char *extend)
 {
     (void)connection, (void)extend;
     return change("move", id, queue);
 }
 
-int pbs_rerunjob(int connection, const char *id, const char *extend)
+int pbs_rerunjob(int connection, char *id, char *extend)
 {
     (void)connection, (void)extend;
     return change("rerun", id, NULL);
 }
 
-int pbs_sigjob(int connection, const char *id, const char *signal, const char *extend)
+int pbs_sigjob(int connection, char *id, char *signal, char *extend)
 {
     (void)connection, (void)extend;
     return change("signal", id, signal);
 }
 
-int pbs_sigjobasync(int connection, const char *id, const char *signal, const char *extend)
+int pbs_sigjobasync(int connection, char *id, char *signal, char *extend)
 {
     return pbs_sigjob(connection, id, signal, extend);
 }

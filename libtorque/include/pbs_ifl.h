@@ -1,5 +1,6 @@
 /* pbs_ifl.h: the part of Torque's C interface that libtorque provides, in Torque's layouts.
- * A failing call sets pbs_errno, of pbs_error.h. Threads may call at once. */
+ * A failing call sets pbs_errno, of pbs_error.h. Threads may call at once.
+ * No call changes a string. They are not const because some programs repeat these declarations. */
 #ifndef PBS_IFL_H
 #define PBS_IFL_H
 
@@ -150,7 +151,7 @@ extern "C" {
 extern char *pbs_server;
 
 /* The cluster is the one in slurm.conf, whatever the server's name. */
-int pbs_connect(const char *server);
+int pbs_connect(char *server);
 int pbs_disconnect(int connection);
 char *pbs_default(void);
 char *pbs_get_server_list(void);
@@ -160,37 +161,33 @@ char *pbs_geterrmsg(int connection);
 
 /* An empty or NULL id asks for all, and a NULL list for every attribute. Release the result with
  * pbs_statfree(). It is NULL on failure, and also if there is nothing to list. */
-struct batch_status *pbs_statjob(int connection, const char *id, struct attrl *wanted,
-                                 const char *extend);
-struct batch_status *pbs_selstat(int connection, struct attropl *conditions, const char *extend);
-struct batch_status *pbs_statnode(int connection, const char *id, struct attrl *wanted,
-                                  const char *extend);
-struct batch_status *pbs_statque(int connection, const char *id, struct attrl *wanted,
-                                 const char *extend);
-struct batch_status *pbs_statserver(int connection, struct attrl *wanted, const char *extend);
+struct batch_status *pbs_statjob(int connection, char *id, struct attrl *wanted, char *extend);
+struct batch_status *pbs_selstat(int connection, struct attropl *conditions, char *extend);
+struct batch_status *pbs_statnode(int connection, char *id, struct attrl *wanted, char *extend);
+struct batch_status *pbs_statque(int connection, char *id, struct attrl *wanted, char *extend);
+struct batch_status *pbs_statserver(int connection, struct attrl *wanted, char *extend);
 void pbs_statfree(struct batch_status *list);
 
 /* Release each of these results with one free(). NULL on failure. */
 
 /* The ids of the jobs that meet the conditions, ending with NULL. */
-char **pbs_selectjob(int connection, struct attropl *conditions, const char *extend);
+char **pbs_selectjob(int connection, struct attropl *conditions, char *extend);
 /* The name of the job's server. */
-char *pbs_locjob(int connection, const char *id, const char *extend);
+char *pbs_locjob(int connection, char *id, char *extend);
 /* The new job's id. As in Torque, the script's #PBS lines are not read. queue may be NULL. */
-char *pbs_submit(int connection, struct attropl *attributes, const char *script, const char *queue,
-                 const char *extend);
+char *pbs_submit(int connection, struct attropl *attributes, char *script, char *queue,
+                 char *extend);
 
 /* These return 0, or the error's number. */
-int pbs_alterjob(int connection, const char *id, struct attrl *attributes, const char *extend);
-int pbs_alterjob_async(int connection, const char *id, struct attrl *attributes,
-                       const char *extend);
-int pbs_deljob(int connection, const char *id, const char *extend);
-int pbs_holdjob(int connection, const char *id, const char *holds, const char *extend);
-int pbs_rlsjob(int connection, const char *id, const char *holds, const char *extend);
-int pbs_movejob(int connection, const char *id, const char *queue, const char *extend);
-int pbs_rerunjob(int connection, const char *id, const char *extend);
-int pbs_sigjob(int connection, const char *id, const char *signal, const char *extend);
-int pbs_sigjobasync(int connection, const char *id, const char *signal, const char *extend);
+int pbs_alterjob(int connection, char *id, struct attrl *attributes, char *extend);
+int pbs_alterjob_async(int connection, char *id, struct attrl *attributes, char *extend);
+int pbs_deljob(int connection, char *id, char *extend);
+int pbs_holdjob(int connection, char *id, char *holds, char *extend);
+int pbs_rlsjob(int connection, char *id, char *holds, char *extend);
+int pbs_movejob(int connection, char *id, char *queue, char *extend);
+int pbs_rerunjob(int connection, char *id, char *extend);
+int pbs_sigjob(int connection, char *id, char *signal, char *extend);
+int pbs_sigjobasync(int connection, char *id, char *signal, char *extend);
 
 #ifdef __cplusplus
 }
