@@ -70,6 +70,7 @@ int main(int argc, char **argv)
     leave_program(&output, rules.client);
     greet(&job.layout, rules.client);
     job_keep_first_variables();
+    job_outlast_user_signals();
     job_raise_file_limit();
     if (server_run(&job, &rules, &err) < 0)
         command_fail(&err);

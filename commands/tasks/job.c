@@ -4,6 +4,7 @@
 #include "lib/formats/dsh.h"
 #include "lib/util/text.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -151,6 +152,24 @@ void job_become(const struct job_workers *workers, const struct worker *worker)
     self.users_threads = text_number_or_zero(job_users_value(THREADS_VARIABLE));
     if (job_workers_variables(&command_pool, workers, &self, give_default, NULL) < 0)
         command_need(NULL);
+}
+
+static void carry_on(int signal)
+{
+    (void)signal;
+}
+
+void job_outlast_signal(int signal)
+{
+    /* A handler, as children would inherit SIG_IGN. */
+    sigaction(signal, &(struct sigaction){.sa_handler = carry_on, .sa_flags = SA_RESTART}, NULL);
+}
+
+void job_outlast_user_signals(void)
+{
+    job_outlast_signal(SIGUSR1);
+    job_outlast_signal(SIGUSR2);
+    job_outlast_signal(SIGALRM);
 }
 
 void job_raise_file_limit(void)

@@ -39,6 +39,11 @@ void job_keep_first_variables(void);
 /* Gives this process a worker's variables, but for those that the user has set. */
 void job_become(const struct job_workers *workers, const struct worker *worker);
 
+/* Has this process, but no program that it starts, take no notice of a signal. */
+void job_outlast_signal(int signal);
+/* The same for those that qsig sends to all of a job's processes, for its programs to handle. */
+void job_outlast_user_signals(void);
+
 /* For a process that needs descriptors for each task or node, and for the children of one. */
 void job_raise_file_limit(void);
 void job_restore_file_limit(void);

@@ -172,6 +172,7 @@ int main(int argc, char **argv)
 
     command_begin(argc, argv, usage);
     remote_call_read(argc, argv, &job, &call);
+    job_outlast_user_signals();
     request.range = call.range;
     request.argv = without_start_up_files(&call);
     status = run_remotely(&job, &request);

@@ -75,6 +75,7 @@ int main(int argc, char **argv)
 
     command_begin(argc, argv, usage);
     remote_call_read(argc, argv, &job, &call);
+    job_outlast_user_signals();
     request.range = call.range;
     request.argv = remote_call_argv(&call, (const char *[]){login_shell(), NULL});
     if (!call.no_input)

@@ -172,21 +172,15 @@ static bool is_done(const struct helper *helper)
     return helper->finishing;
 }
 
-static void carry_on(int number)
-{
-    (void)number;
-}
-
 /* Slurm signals every process of a step, and kills what is left when we end. So we must outlast
  * the signals that the tasks may handle. */
 static void outlast_signals(void)
 {
-    static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGPIPE};
-    /* A handler, as children would inherit SIG_IGN. */
-    const struct sigaction action = {.sa_handler = carry_on, .sa_flags = SA_RESTART};
+    static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
 
+    job_outlast_user_signals();
     for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
-        sigaction(signals[i], &action, NULL);
+        job_outlast_signal(signals[i]);
 }
 
 static int watch_children(void)

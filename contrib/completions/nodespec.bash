@@ -14,7 +14,7 @@ _nodespec_words() { # COMMAND WORD PREVIOUS-WORD
         *' -q' | *' -Q' | "qmove $1" | qstart* | qstop* | qenable* | qdisable*) qstat -Q -f | sed -n 's/^Queue: //p' ;;
         *' -u') compgen -u ;;
         "nodespec $1") "$1" --help | awk '/^  [a-z]/ { print $1 }' ;;
-        nodespec* | [qm]sub* | showq* | qselect* | qmgr* | pbsdsh*) ;;
+        nodespec* | [qm]sub* | showq* | qselect* | qmgr* | pbsdsh* | pbs-config*) ;;
         *) qselect -u "$USER" ;;
     esac
 }

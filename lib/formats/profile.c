@@ -23,9 +23,11 @@ static const char *const reserved_prefixes[] = {ENV_PREFIX, "PBS_", "SLURM_JOB_"
 /* The length of the "{name}" at the start of text, or 0. Other braces are plain text. */
 static size_t field_length(const char *text)
 {
-    size_t length = *text == '{' ? text_identifier(text + 1) : 0;
+    size_t name = *text == '{' ? text_identifier(text + 1) : 0;
 
-    return length && text[length + 1] == '}' ? length + 2 : 0;
+    if (!name || text[name + 1] != '}')
+        return 0;
+    return name + strlen("{}");
 }
 
 static int field_find(const char *text)
@@ -47,11 +49,13 @@ char *profile_expand(struct pool *pool, const char *value, const char *const fie
         size_t length = field_length(value);
         int field = length ? field_find(value) : -1;
 
-        if (field < 0)
+        if (field < 0) {
             builder_add(&result, value, 1);
-        else
+            value++;
+        } else {
             builder_join(&result, "", fields[field]);
-        value += field < 0 ? 1 : length;
+            value += length;
+        }
     }
     return builder_finish(&result, pool);
 }
@@ -68,7 +72,8 @@ static int refuse_field(struct pool *pool, const char *text, struct errmsg *err)
         nearest_offer(&nearest, field_names[field]);
         builder_join(&known, ", ", field_names[field]);
     }
-    if (!(list = builder_finish(&known, pool)))
+    list = builder_finish(&known, pool);
+    if (!list)
         return errmsg_nomem(err);
     return errmsg_set(err, STATUS_BAD_VALUE, "{%.80s} is not a field%s; the fields are %s",
                       nearest.word, nearest.hint, list);

@@ -178,3 +178,20 @@ END
     run_job alice qsub -l nodes=m1+f1 job.sh
     assert_lines '1 1' '1 1'
 }
+
+@test "remote ranks outlast a signal that they handle" {
+    cat > rank <<END
+trap 'touch $PWD/\$(hostname).signalled' USR1
+touch $PWD/\$(hostname).up
+until [ -e $PWD/end ]; do sleep 0.1; done 2> /dev/null
+hostname
+END
+    worker_script <<< "trap : USR1; mpirun.openmpi sh $PWD/rank > $PWD/ranks 2> /dev/null; echo \$?"
+    submit alice qsub -l nodes=m1+f1 job.sh
+    eventually test -e f1.up -a -e m1.up
+    alice qsig -s USR1 "$job"
+    eventually test -e f1.signalled
+    touch end
+    await_job
+    assert_equal "$(< job.out) $(sort ranks | xargs)" '0 f1 m1'
+}
