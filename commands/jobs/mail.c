@@ -1,10 +1,8 @@
 /* slurmctld runs this as its MailProg, with the job in the environment. */
-#include "lib/options/mail.h"
 #include "commands/common/child.h"
 #include "commands/jobs/status.h"
 #include "lib/jobs/bounded.h"
 #include "lib/jobs/job_details.h"
-#include "lib/jobs/job_reason.h"
 #include "lib/jobs/job_story.h"
 #include "lib/util/text.h"
 
@@ -22,9 +20,6 @@ static const char usage[] =
 /* Slurm sends the mail as the job ends, before its nodes are free and its usage has reached the
  * database. slurmctld gives a MailProg two minutes. */
 enum { SETTLE_SECONDS = 20, COMPOSE_SECONDS = 60, FIRST_PAUSE_MICROSECONDS = 200000 };
-
-/* What composing gives in place of "SUBJECT\nBODY" for a mail that Torque would not send. */
-#define UNWANTED "\n"
 
 static struct jobid id_from_environment(const char *subject)
 {
@@ -66,18 +61,7 @@ static bool load_job(struct finder *finder, struct jobid id, bool at_end, struct
     }
 }
 
-/* To Slurm a script that exits with 1 has failed. Torque's "a" is only for a job that it aborted.
- */
-static bool is_unwanted(const struct job *job)
-{
-    const char *points =
-        job_record(job) ? job_record(job)->attributes.text[ATTR_MAIL_POINTS] : NULL;
-
-    if (job->state != 'C' || job_cause_of_end(job) || job->mail_events & MAIL_ON_END)
-        return false;
-    return points && !strpbrk(points, "efEF");
-}
-
+/* Answers with the subject on the first line, and then the body. */
 static bool compose(const void *subject, FILE *answer)
 {
     const char *event = getenv("SLURM_JOB_MAIL_TYPE"), *letter;
@@ -94,8 +78,6 @@ static bool compose(const void *subject, FILE *answer)
     /* It has been requeued, and the model is already that of its next run. */
     if (at_end && job_is_waiting(&job))
         return false;
-    if (at_end && is_unwanted(&job))
-        return fputs(UNWANTED, answer) >= 0;
     letter = job_letter(&job, !at_end, &err);
     return letter && fprintf(answer, "PBS JOB %s\n%s", job.full_id, letter) > 0;
 }
@@ -129,8 +111,6 @@ int main(int argc, char **argv)
     /* Whatever goes wrong in composing, the mail still goes out as Slurm wrote it. */
     if (bounded_ask(&command_pool, compose, argv[2], COMPOSE_SECONDS, &composed, &err) < 0)
         return send_mail(argv[2], "", argv[3]);
-    if (text_equal(composed.bytes, UNWANTED))
-        return 0;
     body = composed.bytes;
     strsep(&body, "\n");
     return send_mail(composed.bytes, body ? body : "", argv[3]);

@@ -16,9 +16,6 @@ At the job's end it adds the exit status, what the job used, its output files, a
 the cause if the job was aborted. CPU time and memory need slurmdbd and a
 *JobAcctGatherType*; the program waits some seconds for them.
 
-As under Torque, *-m a* alone then sends nothing for a script that merely exits
-with a failing status; *-m f* does.
-
 The mail of a native Slurm job goes out unchanged. So does any other for which
 the controller cannot be asked.
 

@@ -176,6 +176,8 @@ static void explain_wait(const struct job *job, struct builder *text)
 
 const char *job_cause_of_end(const struct job *job)
 {
+    if (job->outcome != OUTCOME_NONE && job->notes.undelivered)
+        return job->notes.undelivered;
     if (job->outcome == OUTCOME_LOST_DEPENDENCY && job_controllers_word(job))
         return job_controllers_word(job);
     if (job->outcome == OUTCOME_DELETED)

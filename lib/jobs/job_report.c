@@ -93,14 +93,18 @@ static void add_holds(const struct job *job, struct report *report)
     report_add(report, "Hold_Types", NULL, *letters ? letters : "n");
 }
 
-/* -m e asks Slurm for mail on failure too, so that alone does not tell of an "a". */
+/* Slurm's flag for failure does not always tell of an "a": -m e sets it too, and the starter clears
+ * it when a script fails by itself. */
 static bool mails_on_abort(const struct job *job)
 {
-    if (!job->head || !(job->mail_events & MAIL_ON_END))
+    bool flag_tells = !(job->mail_events & MAIL_ON_END) && !job->started;
+    const char *points = job->notes.mail_points;
+
+    if (!points)
+        points = recorded(job, ATTR_MAIL_POINTS, NULL);
+    if (!points || flag_tells)
         return (job->mail_events & MAIL_ON_FAILURE) != 0;
-    return strpbrk(job->notes.mail_points ? job->notes.mail_points
-                                          : recorded(job, ATTR_MAIL_POINTS, ""),
-                   "afAF") != NULL;
+    return strpbrk(points, "afAF") != NULL;
 }
 
 static void add_mail(const struct job *job, struct report *report)
