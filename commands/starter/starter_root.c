@@ -227,6 +227,18 @@ static void close_inherited_descriptors(void)
     closedir(listing);
 }
 
+/* Slurm's epilog may come with one of these closed. A file that took its number would be replaced
+ * in a child, before the child could read it. */
+static void fill_standard_descriptors(void)
+{
+    int fd = open("/dev/null", O_RDWR);
+
+    while (fd >= 0 && fd <= STDERR_FILENO)
+        fd = open("/dev/null", O_RDWR);
+    if (fd >= 0)
+        close(fd);
+}
+
 int main(int argc, char **argv)
 {
     static char name[] = "nodespec";
@@ -235,6 +247,7 @@ int main(int argc, char **argv)
     openlog(name, 0, LOG_DAEMON);
     umask(S_IWGRP | S_IWOTH);
     close_inherited_descriptors();
+    fill_standard_descriptors();
     if (argc == 3 && text_equal(argv[1], "prologue"))
         return run_prologue(argv[2]);
     if (argc == 3 && text_equal(argv[1], "end"))
