@@ -181,8 +181,9 @@ static void take_health_check(struct site *site)
         return;
     }
     /* Its first line gives way to ours. */
-    builder_printf(&text, "#!/bin/bash\nprogram=%s\ndown_on_error=%s%s", program,
-                   drains ? "true" : "false", strchr(folder_shipped_text("health-check"), '\n'));
+    builder_printf(
+        &text, "#!/bin/bash\nprogram=%s\nslurm_commands=" SLURM_BINDIR "\ndown_on_error=%s%s",
+        program, drains ? "true" : "false", strchr(folder_shipped_text("health-check"), '\n'));
     site_add_text(site, "health-check", 0755, &text);
     command_add(&site->programs, "health-check");
     site_conf(site, NULL, "%s", "");

@@ -21,6 +21,8 @@ enum {
 };
 /* Torque bounds an array's count, and Slurm its highest index. */
 enum { HIGHEST_INDEX = 100000 };
+/* To Slurm a MinJobAge of 0 is for ever. And whoever waits for a job must find it when it ends. */
+enum { LEAST_SECONDS_KEPT = 30 };
 enum { MEGABYTES_A_SLOT_IF_UNKNOWN = 1024 };
 
 /* The name in job ids, which the dump holds only if somebody set it. */
@@ -78,27 +80,29 @@ static void plan_accounting(struct site *site)
     site_set_own(site, NULL, "count_native_jobs", "True");
 }
 
-/* Slurm has one value where Torque's queues may each have their own. Returns the highest. */
+/* Slurm has one value where Torque's server and queues may each have their own. Returns whether any
+ * has. *highest starts as the least that will do. */
 static bool take_highest(struct site *site, const char *key, const char *slurm, uint64_t *highest)
 {
-    bool found = value_count(site_qmgr(site, NULL, key), highest);
-    const struct section *queue;
+    struct old_setting **settings = new_array(QUEUE_MAX_COUNT + 1, sizeof *settings);
+    size_t count = 0;
+    bool found = false;
     uint64_t number;
 
-    for (queue = site->store.queues; queue; queue = queue->next) {
-        if (!value_count(site_qmgr(site, queue->name, key), &number))
-            continue;
-        *highest = found ? MAX(*highest, number) : number;
-        found = true;
+    settings[count++] = site_qmgr(site, NULL, key);
+    for (const struct section *queue = site->store.queues; queue; queue = queue->next)
+        settings[count++] = site_qmgr(site, queue->name, key);
+    for (size_t i = 0; i < count; i++) {
+        if (value_count(settings[i], &number)) {
+            *highest = MAX(*highest, number);
+            found = true;
+        }
     }
-    /* The server's section has no name, and no next. */
-    for (queue = &site->store.server; queue;
-         queue = queue->name ? queue->next : site->store.queues) {
-        struct old_setting *setting = site_qmgr(site, queue->name, key);
-
-        if (value_count(setting, &number) && number != *highest)
-            approximated(setting, "Slurm has one %s for all queues, and it has the highest", slurm);
-        carried(setting, "slurm.conf: %s", slurm);
+    for (size_t i = 0; i < count; i++) {
+        if (value_count(settings[i], &number) && number != *highest)
+            approximated(settings[i], "slurm.conf: %s is %" PRIu64 ", for all queues", slurm,
+                         *highest);
+        carried(settings[i], "slurm.conf: %s", slurm);
     }
     return found;
 }
@@ -134,18 +138,16 @@ static void plan_jobs(struct site *site)
     struct old_setting *visible = site_qmgr(site, NULL, "query_other_jobs");
     struct old_setting *domain = site_qmgr(site, NULL, "mail_domain");
     struct old_setting *overrun = site_maui(site, "JOBMAXOVERRUN");
+    uint64_t kept = LEAST_SECONDS_KEPT, delay = 0, number;
     bool is_public = false;
-    uint64_t number;
 
     site_conf(site, NULL, "%s", "");
     plan_job_ids(site);
     plan_arrays(site);
-    if (take_highest(site, "keep_completed", "MinJobAge", &number)) {
-        /* To Slurm 0 is for ever, and it takes nothing between that and 2. */
-        site_conf(site, NULL, "MinJobAge=%" PRIu64, MAX(number, 2));
-    }
-    if (take_highest(site, "kill_delay", "KillWait", &number))
-        site_conf(site, NULL, "KillWait=%" PRIu64, MIN(number, MAX_16_BITS));
+    if (take_highest(site, "keep_completed", "MinJobAge", &kept))
+        site_conf(site, NULL, "MinJobAge=%" PRIu64, kept);
+    if (take_highest(site, "kill_delay", "KillWait", &delay))
+        site_conf(site, NULL, "KillWait=%" PRIu64, MIN(delay, MAX_16_BITS));
     /* Torque too shows a user only their own jobs, unless it is told otherwise. */
     value_flag(visible, &is_public);
     if (is_public)
@@ -192,7 +194,7 @@ static void plan_allocation(struct site *site)
     if (value_is(site_maui(site, "NODEAVAILABILITYPOLICY"), "DEDICATED"))
         carried(site_maui(site, "NODEAVAILABILITYPOLICY"), "Slurm too counts what jobs ask for");
     if (value_is(policy, "FIRSTAVAILABLE"))
-        carried(policy, "Slurm takes nodes in their order, as by default");
+        approximated(policy, "Slurm takes nodes in the order of their names");
     if (!value_is(policy, "MINRESOURCE"))
         return;
     /* Slurm takes the nodes of least weight first. A GPU outweighs any slots. */
@@ -228,7 +230,7 @@ static void plan_backfill(struct site *site)
     struct old_setting *matching = site_maui(site, "JOBNODEMATCHPOLICY");
     uint64_t minutes = backfill_minutes(site);
 
-    /* Only backfill starts jobs of unlike parts. docs/architecture.md says why each is needed. */
+    /* Only backfill starts jobs of unlike parts. It must run often, and plan a job as one. */
     command_add(&site->scheduler, "bf_interval=2,bf_continue,bf_max_time=30,bf_hetjob_prio=min");
     command_add(&site->scheduler, command_printf("bf_window=%" PRIu64 ",bf_resolution=%" PRIu64,
                                                  minutes, MAX(minutes / 60, 60)));
