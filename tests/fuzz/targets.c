@@ -2,6 +2,7 @@
 
 #include "lib/formats/exchange.h"
 #include "lib/formats/launch.h"
+#include "lib/formats/task_message.h"
 #include "lib/oldsite/groups.h"
 #include "lib/oldsite/maui.h"
 #include "lib/oldsite/mom_config.h"
@@ -17,6 +18,7 @@
 #include "lib/slurm/layout.h"
 #include "lib/start/brief.h"
 #include "lib/start/node_options.h"
+#include "lib/tasks/own_threads.h"
 #include "tests/unit/cluster.h"
 #include "tests/unit/unit.h"
 
@@ -254,6 +256,29 @@ static const char *run_replay(const char *text)
     return result == 0 ? checked(text) : NULL;
 }
 
+/* The text is read as a launcher's message, and as a script that may set its threads. */
+static const char *run_tasks(const char *text)
+{
+    char *line = pool_printf(&pool, "%.*s\n", (int)strcspn(text, "\n"), text);
+    struct own_threads threads = {0};
+    struct builder again = {0};
+    struct task_request request;
+    struct message message;
+
+    if (!checked(line))
+        return NULL;
+    message = message_parse(line, strlen(line));
+    if (message.kind != MESSAGE_START)
+        message_add_output(&again, &message);
+    else if (message_parse_request(&pool, &message, &request) == 0)
+        message_add_request(&again, message.task, &request);
+    else
+        return checked(NULL);
+    own_threads_read(text, &threads);
+    builder_printf(&again, "%u", threads.most);
+    return checked(builder_finish(&again, &pool));
+}
+
 const struct target targets[TARGET_COUNT] = {
     {"nodespec",
      run_nodespec,
@@ -314,4 +339,8 @@ const struct target targets[TARGET_COUNT] = {
       "Resource_List.nodes=1:master+2:ppn=2\r\n01/02/2026 03:04:06;E;1.s;user=a queue=short\nx",
       "1;E;2[3].s;user=b account=\"c\" queue=batch ctime=1 Resource_List.nodes=1:old end=2\n"
       "1;E;3.s;user=b queue=batch Resource_List.select=2:mem=1gb Resource_List.mem=2gb\n1;Q;4;"}},
+    {"tasks",
+     run_tasks,
+     {"\036S2 0 0\\00\\01\\08\\01\\0a\\0B=\\n\\0",
+      "\036o2 0 a\\\\\nsetenv OMP_NUM_THREADS 2; : ${OMP_NUM_THREADS:=3}"}},
 };
