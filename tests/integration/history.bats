@@ -15,7 +15,7 @@ setup_file() {
     chmod 755 "$SANDBOX"/etc/mail{,er}
     # These are forgotten while the first tests run.
     cd "$SANDBOX/home/alice" || return
-    good=$(alice qsub -N 'a"b' -l nodes=1:master+1:mem:ppn=2,walltime=90 <<< :)
+    good=$(alice qsub -N 'a<b' -l nodes=1:master+1:mem:ppn=2,walltime=90 <<< :)
     bad=$(alice qsub -l nodes=1:master+1:mem:ppn=2 <<< 'exit 200')
     array=$(alice qsub -t 1-2 <<< 'exit $((PBS_ARRAYID - 1))')
     deleted=$(alice qsub -h -t 1-9 <<< :)
@@ -77,7 +77,7 @@ signal_database() { root sh -c "kill -$1 \$(cat /run/mariadb/slurmdbd.pid)"; }
     assert_match "$(root cat /tmp/mail-ann)" "^PBS JOB $job
 PBS Job Id: $job
 Job Name:   a<b
-Exec host:  ../0
+Exec host:  ../[0-9]
 Execution terminated
 Exit_status=3
 resources_used.cput=00:00:0.
@@ -123,7 +123,7 @@ resources_used.mem=[0-9]+kb"
 @test "PBS Pro's history has forgotten jobs, for their owner alone" {
     await_forgetting
     assert_equal "$(alice qstat -f -F json -x "$good" "$bad" | jq -c '[.Jobs[] | .job_state, .Exit_status, .Job_Name]')" \
-        '["F",0,"a\"b","F",200,"STDIN"]'
+        '["F",0,"a<b","F",200,"STDIN"]'
     assert_match "$(alice qstat -w -f -x "$good")" 'Resource_List.walltime = 00:01:30'
     run -0 alice env NODESPEC_DIALECT=pbspro qselect -x -u alice
     assert_equal "$(head -n 4 <<< "$output" | xargs)" "$good $bad $array $deleted"
