@@ -3,7 +3,7 @@
 load helper
 load status
 
-setup_file() { sandbox_up; }
+setup_file() { sandbox_up --gpus f1=2; }
 
 app=$NODESPEC_PREFIX/share/slurm-nodespec/ondemand
 
@@ -44,9 +44,20 @@ launch() { # ADAPTER [FIELD=VALUE...]
     assert_match "$output" $'^-desktop c[1-4] c[1-4]:2 batch\n1$'
 }
 
+@test "the account and GPUs reach the job through both adapters" {
+    for adapter in torque slurm; do
+        launch $adapter account=chem gpus=2 master=1
+        assert_match "$output" '^-desktop m1 m1:2 f1:2 batch'
+        assert_field Account_Name chem
+        assert_field Resource_List.nodes 1:master:ppn=2+1:ppn=2:gpus=2
+    done
+}
+
 @test "form values are checked, and stay text" {
     assert_refused 'Compute nodes: give a number' render torque 'nodes=1+1:master'
     assert_refused 'Cores on each node' render torque $'cores=2\n  queue_name: x'
+    assert_refused 'GPUs on each node' render torque gpus=1:master
+    assert_refused Account render slurm 'account=a --uid=0'
     assert_refused Hours render torque hours=0
     assert_refused Memory render torque memory_per_core=1e3
     assert_refused 'divides 4 cores' render torque cores=4 threads=3

@@ -17,4 +17,5 @@ script = YAML.safe_load(template.result(OpenStruct.new(values).instance_eval { b
 torque = job["adapter"] == "torque"
 puts torque ? "-lwalltime=#{script["wall_time"]}" : "--time=0:#{script["wall_time"]}"
 puts torque ? "-q" : "-p", script["queue_name"] if script["queue_name"]
+puts "-A", script["accounting_id"] if script["accounting_id"]
 puts script["native"]

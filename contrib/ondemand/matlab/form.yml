@@ -3,9 +3,11 @@
 cluster: "*"
 form:
   - queue
+  - account
   - hours
   - nodes
   - cores
+  - gpus
   - memory_per_core
   - threads
   - master
@@ -15,6 +17,10 @@ attributes:
     widget: text_field
     label: Queue
     help: Leave this empty for the default queue.
+  account:
+    widget: text_field
+    label: Account
+    help: Leave this empty for your default account.
   hours:
     widget: number_field
     label: Hours
@@ -33,6 +39,11 @@ attributes:
     value: 2
     min: 1
     required: true
+  gpus:
+    widget: number_field
+    label: GPUs on each node
+    value: 0
+    min: 0
   memory_per_core:
     widget: number_field
     label: Memory for each core (GB)
