@@ -14,6 +14,9 @@
 ---@field groups? string[] Likewise, for any of the user's groups.
 ---@field users_or_groups? boolean Being on one of the two lists is enough.
 ---@field max_array_size? integer
+---@field max_running? integer Like the next two, in force only through a QOS.
+---@field max_user_run? integer
+---@field max_group_run? integer For each account.
 ---@field max_user_queuable? integer The most jobs of one user; for the server, in all queues.
 
 ---@class nodespec.Queue: nodespec.Shared

@@ -35,8 +35,7 @@ void queue_row_limits(const struct queue_summary *summary)
 {
     const struct queue *queue = &summary->queue;
     uint64_t running = count_of(&summary->tally, "RE"), waiting = count_of(&summary->tally, "TQHW");
-    const char *limit =
-        summary->max_running ? command_printf("%" PRIu64, summary->max_running) : "--";
+    const char *limit = queue->max_running ? command_printf("%" PRIu32, queue->max_running) : "--";
 
     if (!table.begun)
         printf("\nserver: %s\n\n"
@@ -68,7 +67,7 @@ void queue_row_counts(const struct queue_summary *summary)
              "----------------   ---   ----    --    --   ---   ---   ---   ---   ---   --- -   "
              "---");
     table.begun = true;
-    printf("%-16s %5" PRIu64 " %6" PRIu64 " %5s %5s", queue->name, summary->max_running,
+    printf("%-16s %5" PRIu32 " %6" PRIu64 " %5s %5s", queue->name, summary->queue.max_running,
            summary->tally.total, queue->enabled ? "yes" : "no", queue->started ? "yes" : "no");
     print_counts(&summary->tally, "QRHWTE");
     printf(" %c", queue->routing ? 'R' : 'E');
@@ -80,8 +79,8 @@ void server_row(const struct queue_summary *summary)
 {
     printf("Server             Max   Tot   Que   Run   Hld   Wat   Trn   Ext   Com Status    \n"
            "----------------   ---   ---   ---   ---   ---   ---   ---   ---   --- ----------\n"
-           "%-16s %5" PRIu64 " %5" PRIu64,
-           summary->queue.name, summary->max_running, summary->tally.total);
+           "%-16s %5" PRIu32 " %5" PRIu64,
+           summary->queue.name, summary->queue.max_running, summary->tally.total);
     print_counts(&summary->tally, "QRHWTEC");
     puts(" Active    ");
 }

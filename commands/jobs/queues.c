@@ -1,7 +1,6 @@
 #include "commands/jobs/queues.h"
 
 #include "commands/jobs/output.h"
-#include "lib/policy/listed.h"
 #include "lib/util/text.h"
 
 static const struct policy *need_policy(void)
@@ -34,11 +33,6 @@ static void count_jobs(struct queue_summary *summaries, size_t count)
     job_table_release(&finder.table);
 }
 
-static uint64_t max_running(const char *queue)
-{
-    return text_number_or_zero(listed_value(need_policy(), queue, "max_running"));
-}
-
 int queues_show(char *const *names, size_t count, void (*show)(const struct queue_summary *summary))
 {
     struct queue_summary *summaries;
@@ -65,10 +59,8 @@ int queues_show(char *const *names, size_t count, void (*show)(const struct queu
             status = command_report(&err);
     }
     count_jobs(summaries, found);
-    for (size_t i = 0; i < found; i++) {
-        summaries[i].max_running = max_running(summaries[i].queue.name);
+    for (size_t i = 0; i < found; i++)
         show(&summaries[i]);
-    }
     return status;
 }
 
@@ -79,7 +71,6 @@ struct queue_summary server_summary(void)
     summary.queue.name = NULL;
     count_jobs(&summary, 1);
     summary.queue.name = status_server();
-    summary.max_running = max_running(NULL);
     return summary;
 }
 

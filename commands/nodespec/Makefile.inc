@@ -1,8 +1,11 @@
 bin_PROGRAMS += commands/nodespec/nodespec
 commands_nodespec_nodespec_SOURCES = \
 	commands/nodespec/doctor.c commands/nodespec/doctor.h \
+	commands/nodespec/doctor_accounts.c \
 	commands/nodespec/doctor_limits.c \
+	commands/nodespec/doctor_nodes.c \
 	commands/nodespec/doctor_policy.c \
+	commands/nodespec/doctor_settings.c \
 	commands/nodespec/doctor_slurm.c \
 	commands/nodespec/dry_site.c commands/nodespec/dry_site.h \
 	commands/nodespec/explain.c commands/nodespec/explain.h \
@@ -13,7 +16,6 @@ commands_nodespec_nodespec_SOURCES = \
 	commands/nodespec/main.c commands/nodespec/nodespec.h \
 	commands/nodespec/parse.c \
 	commands/nodespec/replay.c
-commands_nodespec_nodespec_LDADD = commands/libcommand.la $(ALL_LIBS) \
-	$(SLURM_LIBS) -ldl -lm
+commands_nodespec_nodespec_LDADD = $(STATUS_LIBS) -lm
 
 include commands/nodespec/import/Makefile.inc

@@ -141,7 +141,7 @@ static int commit(struct errmsg *err)
     policy = current_policy(err);
     if (!policy)
         return -1;
-    show_overridden(&(struct view){&batch.store, policy, inventory}, &batch.editor.notices);
+    show_shortfalls(&(struct view){&batch.store, policy, inventory}, &batch.editor.notices);
     policy_destroy(policy);
     if (!batch.dry_run &&
         file_replace(batch.folder, command_need(store_format(&batch.store)), err) < 0)

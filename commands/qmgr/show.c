@@ -4,6 +4,7 @@
 #include "commands/jobs/node_choice.h"
 #include "commands/jobs/status.h"
 #include "lib/policy/listed.h"
+#include "lib/qmgr/backing.h"
 #include "lib/slurm/cluster.h"
 #include "lib/util/text.h"
 
@@ -213,9 +214,53 @@ static void note_overridden(const struct policy *policy, const struct section *s
     }
 }
 
-void show_overridden(const struct view *view, struct words *notices)
+static bool sets_running_limit(const struct section *section, int scope)
 {
-    note_overridden(view->policy, &view->store->server, notices);
+    for (const struct store_entry *entry = section->entries; entry; entry = entry->next)
+        if (entry->fresh && qos_limits_scope(entry->name) == scope)
+            return true;
+    return false;
+}
+
+static void note_unbacked(const struct view *view, const struct section *section,
+                          enum limit_scope scope, struct words *notices)
+{
+    struct backing_site site = {view->policy, view->inventory(), slurm_conf.licenses};
+    const struct queue *queue = section->name ? policy_queue(view->policy, section->name) : NULL;
+    struct backing backing;
+
+    if (!site.inventory) {
+        command_add(notices, "a limit on running jobs is in force only if a QOS backs it; run "
+                             "nodespec doctor once Slurm is up");
+        return;
+    }
+    if (backing_check(&site, queue, scope, &command_pool, &backing) < 0)
+        command_need(NULL);
+    if (backing.state == BACKING_NOT_NEEDED || backing.state == BACKING_FULL)
+        return;
+    command_add(notices, backing.finding);
+    for (size_t i = 0; i < backing.steps.count; i++)
+        command_add(notices, command_printf("  fix: %s", backing.steps.item[i]));
+}
+
+static void note_section(const struct view *view, const struct section *section,
+                         struct words *notices)
+{
+    note_overridden(view->policy, section, notices);
+    for (int scope = 0; scope < LIMIT_SCOPES; scope++)
+        if (sets_running_limit(section, scope))
+            note_unbacked(view, section, scope, notices);
+}
+
+void show_shortfalls(const struct view *view, struct words *notices)
+{
+    struct words found = {0};
+
+    note_section(view, &view->store->server, &found);
     for (const struct section *section = view->store->queues; section; section = section->next)
-        note_overridden(view->policy, section, notices);
+        note_section(view, section, &found);
+    /* The limits of a dump share many steps. */
+    for (size_t i = 0; i < found.count; i++)
+        if (!words_has(notices, found.item[i]))
+            command_add(notices, found.item[i]);
 }

@@ -17,7 +17,8 @@ struct view {
 int show_command(const struct view *view, const struct qmgr_command *command, struct builder *out,
                  struct errmsg *err);
 
-/* Adds a notice for each fresh entry of the store that the Lua policy overrides. */
-void show_overridden(const struct view *view, struct words *notices);
+/* Adds a notice for each fresh entry of the store that the Lua policy overrides, and for each
+ * fresh limit on running jobs that Slurm does not enforce. */
+void show_shortfalls(const struct view *view, struct words *notices);
 
 #endif

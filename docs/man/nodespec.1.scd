@@ -19,7 +19,7 @@ nodespec - explain requests, and check and move a Torque site
 
 *nodespec replay* [*--json*] [*--policy* _file_] _path_...
 
-*nodespec doctor* [*--policy* _file_]
+*nodespec doctor* [*--nodes*] [*--policy* _file_]
 
 # EXPLAIN
 
@@ -149,12 +149,27 @@ host. It exits with 1 if it finds an error; warnings pass. It checks:
 - that both plugins are loaded, ours last, and built for this Slurm
 - that the policy loads, and that only administrators can write it
 - that each queue's routes lead somewhere and its defaults can run
-- that a job which names no memory does not take a whole node's
-- that a partition or QOS backs each maximum and access list; it does not read
-  the limits of a QOS
-- that each queue's QOS exists, and that Slurm refuses a job past the limits of a
-  QOS, account or partition, where by default it would wait for ever
+- that a job which names no memory does not take a whole node's, and that one
+  with no walltime gets a limit
+- that a QOS backs *max_running*, *max_user_run* and *max_group_run*; if none
+  does, that is an error, and the fix is the commands
+- that the partition or its QOS backs each maximum and access list, so that they
+  hold against *sbatch* too
+- that *MaxArraySize* allows the largest array that a queue does
+- that each queue's QOS and account exist, and that its users may use them
+- that Slurm refuses a job past the limits of a QOS, account or partition, where
+  by default it would wait for ever
+- that Slurm measures what jobs use
+- that each setting of *qmgr* and of _torque.cfg_ is in force; it names those
+  that are not
 - the backfill settings, on which jobs of unlike parts depend
+
+*--nodes*
+	Also submit a small job to each node, with *qsub* and as you. It checks the
+	node file, *TMPDIR* and *pbsdsh* there. A node is passed over, with a
+	warning, if it is down, if no queue takes your job there, or if it stays
+	busy for a minute in which no other of these jobs ends. No job is left
+	behind.
 
 *--policy* _file_
 	Check this draft in place of the site's _nodespec.lua_.

@@ -49,6 +49,10 @@ end)
 	the server, in all queues together. A job counts once whatever its parts,
 	and so does each element of an array.
 
+*max_running*, *max_user_run*, *max_group_run*
+	The most jobs that run at once: of all users, of one, and of one account.
+	They are in force only through a QOS; *nodespec doctor* prints the commands.
+
 Only a queue takes these:
 
 *partition*
@@ -90,7 +94,7 @@ Only a queue takes these:
 
 *layout*
 	"auto" (the default), or "single" for one plain Slurm job where that is
-	exact.
+	exact. No site needs to change it.
 
 Only the server takes these:
 

@@ -82,6 +82,9 @@ Of a queue or the server:
   *acl_user_enable* and *acl_group_enable*; *acl_logic_or* (users_or_groups)
 - *max_array_size*, and on the server Torque's *max_job_array_size*
 - *max_user_queuable*, and on a queue *max_queuable*
+- *max_running*, *max_user_run*, *max_group_run*. Slurm enforces these only
+  through a QOS. Where none backs the value that you set, *qmgr* says so and
+  prints the commands.
 
 Of a queue:
 

@@ -15,7 +15,6 @@ struct tally {
 struct queue_summary {
     struct queue queue;
     struct tally tally;
-    uint64_t max_running; /* as qmgr lists it; 0 if it does not */
 };
 
 /* Counts jobs that are in one of Torque's states. */

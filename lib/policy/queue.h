@@ -28,6 +28,7 @@ struct queue {
     bool either_list;        /* being on one of the two lists is enough */
     struct words disallowed; /* kinds of job, such as job_array */
     uint32_t max_array_size, max_queuable, max_user_queuable;
+    uint32_t max_running, max_user_run, max_group_run; /* in force only through a QOS */
     const char *partition, *qos, *account;
     struct plan_rules rules;
     const char *output;        /* "live" or OUTPUT_AT_END; if NULL, as the server says */

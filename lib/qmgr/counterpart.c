@@ -15,9 +15,7 @@ static const struct counterpart {
     const char *slurm; /* NULL where Slurm needs nothing */
 } counterparts[] = {
     {"Priority", "the partition's PriorityJobFactor or PriorityTier"},
-    {"max_running max_run", "GrpJobs in a QOS"},
-    {"max_user_run", "MaxJobsPerUser in a QOS"},
-    {"max_group_run", "MaxJobsPerAccount in a QOS"},
+    {"max_run", "GrpJobs in a QOS"},
     {"max_queued queued_jobs_threshold*", "GrpSubmitJobs in a QOS"},
     {"max_run_* max_queued_res* max_user_res* max_group_res* max_user_run_soft max_group_run_soft",
      "MaxTRESPerUser or GrpTRES in a QOS"},
@@ -119,6 +117,13 @@ int counterpart_check_name(enum scope scope, const char *name, struct errmsg *er
                       name, nearest.hint);
 }
 
+bool counterpart_is_needless(const char *name)
+{
+    const struct counterpart *row = find(name, NULL);
+
+    return row && !row->slurm && !setting_find(SCOPE_BOTH, name);
+}
+
 static const char *first_value(const struct section *section, const char *name)
 {
     const struct store_entry *entry = section_find(section, name);
@@ -138,11 +143,24 @@ static bool is_dropped(const struct section *section, enum resource_id id)
     return dropped;
 }
 
+static bool is_valid(const struct section *section, struct value value)
+{
+    struct pool scratch = {0};
+    struct queue trial = {0};
+    struct errmsg err;
+    int result = setting_apply(&trial, section_scope(section), &scratch, &value, &err);
+
+    pool_release(&scratch);
+    return result == 0 || err.status != STATUS_BAD_VALUE;
+}
+
 /* Why a setting of the queue model falls short where it stands, or NULL. */
 static const char *shortfall(const struct section *section, const struct value *value)
 {
     const char *nodes = first_value(section, "resources_default.nodes");
 
+    if (value->setting->stored_unchecked && !is_valid(section, *value))
+        return "has no effect, as its value is not valid; set it again";
     for (size_t i = 0; value->setting->caveat && i < value->items.count; i++) {
         const char *caveat = value->setting->caveat(value->items.item[i]);
 
@@ -171,14 +189,16 @@ bool counterpart_note(const struct section *section, const struct store_entry *e
     bool ours = entry_value(entry, section_scope(section), &value);
     const char *why = ours ? shortfall(section, &value) : NULL;
 
+    if (ours && !why)
+        return false;
     if (why)
         errmsg_format(note, 0, "%s: %s", entry->name, why);
-    else if (ours)
-        return false;
+    else if (row && row->slurm)
+        errmsg_format(note, 0, "%.255s: has no effect here; in Slurm, use %s", entry->name,
+                      row->slurm);
     else if (row)
-        errmsg_format(note, 0, "%.255s: has no effect here; %s%s", entry->name,
-                      row->slurm ? "in Slurm, use " : "Slurm needs no counterpart",
-                      row->slurm ? row->slurm : "");
+        errmsg_format(note, 0, "%.255s: has no effect here; Slurm needs no counterpart",
+                      entry->name);
     else if (counterpart_check_name(section_scope(section), entry->name, note) < 0)
         errmsg_prefix(note, "%.200s: has no effect here", entry->name);
     return true;

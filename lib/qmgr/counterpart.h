@@ -7,6 +7,9 @@
 /* Refuses a name that is neither a setting of ours nor one of those, and names the nearest. */
 int counterpart_check_name(enum scope scope, const char *name, struct errmsg *err);
 
+/* Whether a setting has no effect here, and Slurm needs nothing in its place. */
+bool counterpart_is_needless(const char *name);
+
 /* Whether an entry has less effect here than it had. If so, fills note with what to do instead. */
 bool counterpart_note(const struct section *section, const struct store_entry *entry,
                       struct errmsg *note);

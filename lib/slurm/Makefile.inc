@@ -12,5 +12,4 @@ lib_libslurmio_la_SOURCES = \
 	lib/slurm/job_table.c lib/slurm/job_table.h \
 	lib/slurm/layout.c lib/slurm/layout.h \
 	lib/slurm/node_layout.c lib/slurm/node_layout.h \
-	lib/slurm/qos.c lib/slurm/qos.h \
 	lib/slurm/reservation.c lib/slurm/reservation.h

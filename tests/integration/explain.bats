@@ -1,7 +1,7 @@
 # nodespec explain and doctor, and the examples in docs/policy.md.
 # shellcheck disable=SC2016,SC2154
 load helper
-setup_file() { sandbox_up; }
+setup_file() { sandbox_up --conf JobAcctGatherType=jobacct_gather/linux; }
 
 # example HEADING: writes the Lua under that heading to draft.lua.
 example() {
@@ -54,6 +54,7 @@ explain() { alice nodespec explain --policy draft.lua "$@" < /dev/null; }
     assert_match "$(explain -q packed -l nodes=9:ppn=2)" '9 x 2 slots, on any nodes'
     assert_match "$(explain -q pairs -l procs=6)" '--nodes=3 --ntasks=6 --ntasks-per-node=2'
     assert_match "$(explain -q whole -l procs=6)" '--exclusive'
+    echo 'queue "single" { layout = "single" }' > draft.lua
     assert_match "$(explain -q single -l nodes=1:master+2:compute)" 'plain job.*master\*1'
 }
 
@@ -73,9 +74,10 @@ explain() { alice nodespec explain --policy draft.lua "$@" < /dev/null; }
 }
 
 @test "the doctor finds nothing on a sound site" {
+    change_policy root qmgr -c 'set server resources_default.walltime = 1:00:00'
     run -0 alice nodespec doctor
     assert_equal "${lines[-1]}" 'Errors: 0. Warnings: 0.'
-    change_policy rm -f "$SANDBOX/etc/nodespec.lua"
+    change_policy rm -f "$SANDBOX"/etc/nodespec{.lua,-queues.json}
     run -0 alice nodespec doctor
     assert_match "$output" '/etc/slurm has no policy file'
 }
@@ -100,14 +102,15 @@ LUA
 }
 
 @test "the doctor finds the faults of slurm.conf" {
-    sed -i 's/^JobSubmitPlugins=.*/&,all_partitions/; s/bf_interval=1/bf_max_job_user=2/; /^DefMemPerCPU/d' \
+    sed -i 's/^JobSubmitPlugins=.*/&,all_partitions/; s/bf_interval=1/bf_max_job_user=2/; /^DefMemPerCPU/d; /^JobAcctGatherType/d' \
         "$SANDBOX/etc/slurm.conf"
     : > "$SANDBOX/etc/plugstack.conf"
     sandbox stop slurmctld
     sandbox start slurmctld
     run -1 root nodespec doctor
     for finding in 'JobSubmitPlugins=all_partitions,nodespec' 'does not load spank_nodespec.so' \
-        'bf_interval is 30 s' 'bf_max_job_user=2 counts components' 'set DefMemPerCPU on partition batch'; do
+        'bf_interval is 30 s' 'bf_max_job_user=2 counts components' 'set DefMemPerCPU on partition batch' \
+        'does not measure usage' 'queue batch: a job with no walltime has no limit'; do
         assert_match "$output" "$finding"
     done
 }

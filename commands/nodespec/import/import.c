@@ -96,7 +96,7 @@ static void move_site(struct site *site, const char *out)
     add_files(site);
     folder_list_unread(site);
     reasons_give(site);
-    report_add(site);
+    report_write(site);
     output_write(site, out);
     printf("%s. The steps are in %s/report.txt.\n", report_summary(site), out);
 }

@@ -112,7 +112,7 @@ static void write_setting(const struct old_setting *setting, struct builder *tex
     builder_printf(text, "%s\n", text_make_safe(line));
 }
 
-void report_add(struct site *site)
+void report_write(struct site *site)
 {
     static const enum fate order[] = {FATE_LEFT, FATE_APPROXIMATED, FATE_CARRIED};
     static const char *const titles[FATES] = {[FATE_LEFT] = "LEFT, AND WHY",

@@ -5,7 +5,7 @@
 #include "commands/nodespec/import/site.h"
 
 /* It comes last, when every setting has its fate. */
-void report_add(struct site *site);
+void report_write(struct site *site);
 /* As in "200 settings: 150 carried, 20 approximated, 30 left". */
 const char *report_summary(const struct site *site);
 
