@@ -164,8 +164,8 @@ lasts until the next job.
 	The folder that the job was submitted from, or that of *-d* or *-w*.
 
 *job.script*, *job.script_size*
-	The first 256 KB of the script, and the bytes in all of it. An interactive
-	job's script is empty.
+	The first 256 KB of the script, and the bytes in all of it. It is empty for an
+	interactive job, and when hooks run again for *qmove* or *qalter*.
 
 *job.mail*, *job.mail_points*
 	The addresses of *-M*, with commas between them, and the letters of *-m*.

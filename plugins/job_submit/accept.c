@@ -30,7 +30,7 @@ void accept_describe(const struct resolution *resolution, job_desc_msg_t *job)
         seconds = resolution->record.resources.item[RES_WALLTIME].amount;
 
     descriptor_set(&job->partition, resolution->record.partition);
-    set_if(&job->account, resolution->account);
+    descriptor_set(&job->account, resolution->account); /* a hook may have removed it */
     set_if(&job->qos, resolution->qos);
     set_if(&job->reservation, item[RES_ADVRES].text);
     /* The real line holds the whole request, and the controller would keep it. */

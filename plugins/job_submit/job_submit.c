@@ -98,15 +98,27 @@ static int reply_to_sbatch(const struct answer *answer, char **message)
     return SLURM_SUCCESS;
 }
 
+/* Hooks run again when the client asks again, so their lines wait for the last answer. */
+static void log_outcome(const struct submission *submission, const job_desc_msg_t *job)
+{
+    const struct decision *decision = &submission->resolution.decision;
+    const struct answer *answer = &submission->answer;
+    const char *queue = decision->queue ? decision->queue : submission->question.request.queue;
+    bool is_logged = answer->verdict == VERDICT_ACCEPTED;
+
+    if (answer->verdict == VERDICT_REFUSED)
+        is_logged = refusal_log(job, queue, &answer->refusal);
+    if (is_logged)
+        hook_lines_log(job, &decision->log);
+}
+
 static int reply(struct submission *submission, const job_desc_msg_t *job, char **message)
 {
     const struct answer *answer = &submission->answer;
-    const char *queue = submission->resolution.decision.queue;
     struct errmsg err;
     const char *line;
 
-    if (answer->verdict == VERDICT_REFUSED)
-        refusal_log(job, queue ? queue : submission->question.request.queue, &answer->refusal);
+    log_outcome(submission, job);
     if (submission->question.request.submitted_by == BY_SBATCH)
         return reply_to_sbatch(answer, message);
     line = answer_encode(answer, &submission->pool, &err);

@@ -41,22 +41,42 @@ static bool may_log(uint32_t uid, unsigned long *skipped)
     return allowed;
 }
 
-void refusal_log(const job_desc_msg_t *job, const char *queue, const struct errmsg *cause)
+static const char *user_name(const job_desc_msg_t *job, struct pool *pool)
 {
-    char queue_name[64], before[64] = "";
     struct submitter who = {0};
-    struct pool pool = {0};
-    unsigned long skipped;
     struct errmsg ignored;
 
-    if (!may_log(job->user_id, &skipped))
+    if (site_submitter(job->user_id, job->group_id, pool, &who, &ignored) != SITE_KNOWN)
+        return "?";
+    return who.user;
+}
+
+void hook_lines_log(const job_desc_msg_t *job, const struct words *lines)
+{
+    struct pool pool = {0};
+    const char *user;
+
+    if (!lines->count)
         return;
-    if (site_submitter(job->user_id, job->group_id, &pool, &who, &ignored) != SITE_KNOWN)
-        who.user = "?";
+    user = user_name(job, &pool);
+    for (size_t i = 0; i < lines->count; i++)
+        slurm_info("nodespec: hook: user=%s: %s", user, lines->item[i]);
+    pool_release(&pool);
+}
+
+bool refusal_log(const job_desc_msg_t *job, const char *queue, const struct errmsg *cause)
+{
+    char queue_name[64], before[64] = "";
+    struct pool pool = {0};
+    unsigned long skipped;
+
+    if (!may_log(job->user_id, &skipped))
+        return false;
     snprintf(queue_name, sizeof queue_name, "%s", queue ? queue : "(default)");
     if (skipped)
         snprintf(before, sizeof before, " (%lu refusals before it were not logged)", skipped);
-    slurm_info("nodespec: refused a job: user=%s uid=%u queue=%s: %s%s", who.user, job->user_id,
-               text_make_safe(queue_name), cause->text, before);
+    slurm_info("nodespec: refused a job: user=%s uid=%u queue=%s: %s%s", user_name(job, &pool),
+               job->user_id, text_make_safe(queue_name), cause->text, before);
     pool_release(&pool);
+    return true;
 }

@@ -1,5 +1,6 @@
 #include "plugins/job_submit/submission.h"
 
+#include "lib/formats/launch.h"
 #include "lib/request/array.h"
 #include "lib/util/text.h"
 #include "plugins/job_submit/accept.h"
@@ -56,6 +57,10 @@ static int take_from_job(struct submission *submission, const job_desc_msg_t *jo
     request->array_size = array.size;
     request->name = job->name ? job->name : "";
     request->account = job->account;
+    /* Only hooks read these three, within this call, so they need no copies. */
+    request->work_folder = job->work_dir;
+    request->script = job->script ? launch_skip_wrapper(job->script) : NULL;
+    request->mail_users = job->mail_user;
     /* An earlier plugin may have picked one. */
     if (!request->queue && job->partition && text_is_name(job->partition))
         request->queue = job->partition;

@@ -85,3 +85,26 @@ LUA
     restart_controller
     assert_refused 'renamed Lua 5.4' alice qsub <<< true
 }
+
+@test "a hook sees the script, folder, mail and origins at every way in, sets the account and logs" {
+    write_policy <<'LUA'
+server { defaults = { pmem = "50mb" } }
+on_submit(function(job)
+  log(("%s %s %s %s %s"):format(job.name, job.origin.walltime, job.origin.pmem, job.mail, job.work_dir))
+  if job.script:match("^#!/bin/bash\n#PBS %-l walltime") == nil then return reject("wrong script") end
+  job.account = job.account == nil and job.user or nil
+end)
+LUA
+    job_script '#PBS -l walltime=60,nodes=1:master+1:compute' '#PBS -M a@example.org' <<< true
+    for command in 'qsub -h -N' 'sbatch -H --parsable -J' 'nodespec-sbatch -H --parsable -J'; do
+        # shellcheck disable=SC2086
+        submit alice $command "by-${command%% *}" job.sh
+        assert_equal "$(root squeue -h -j "$job_number" -o %a | sort -u)" alice
+        assert_equal "$(grep -c "hook: user=alice: by-${command%% *} user default a@example.org $PWD\$" "$SANDBOX/log/slurmctld.log")" 1
+    done
+    submit alice qsub -h -A other job.sh
+    assert_equal "$(root squeue -h -j "$job_number" -o %a | sort -u)" '(null)'
+    assert_refused 'wrong script' alice qsub -N shut <<< true
+    logged_since 0 'hook: user=alice: shut nil default nil'
+    assert_match "$(alice nodespec explain job.sh)" "account +alice +hook.*log +job.sh user default a@example.org $PWD"
+}
