@@ -7,7 +7,6 @@
 
 static const char *const field_names[PROFILE_FIELDS] = {
     [FIELD_THREADS] = "threads",
-    [FIELD_PROCESSES] = "processes",
     [FIELD_SLOTS] = "slots",
     [FIELD_INDEX] = "index",
     [FIELD_COUNT] = "count",
@@ -15,6 +14,7 @@ static const char *const field_names[PROFILE_FIELDS] = {
     [FIELD_LOCAL_COUNT] = "local_count",
     [FIELD_FIRST_HOST] = "first_host",
     [FIELD_HOST_FILE] = "host_file",
+    [FIELD_PROCESSES] = "processes",
 };
 
 /* These describe the job itself, and commands rely on them. */

@@ -11,7 +11,6 @@ enum { PROFILE_MAX_TEXT = 16384, PROFILE_MAX_THREADS = 32768 };
 /* What a variable's value may refer to, as in "{threads}". */
 enum profile_field {
     FIELD_THREADS,
-    FIELD_PROCESSES,
     FIELD_SLOTS,
     FIELD_INDEX,
     FIELD_COUNT,
@@ -19,6 +18,7 @@ enum profile_field {
     FIELD_LOCAL_COUNT,
     FIELD_FIRST_HOST,
     FIELD_HOST_FILE,
+    FIELD_PROCESSES,
     PROFILE_FIELDS
 };
 
