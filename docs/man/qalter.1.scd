@@ -26,7 +26,8 @@ again.
 
 	Slurm cannot change how many unlike parts a job has, so *nodes=2:ppn=4* can
 	become *nodes=8:ppn=2*, but not *nodes=1:master+8:ppn=2*. Nor can it make a
-	job keep its nodes to itself. The change and the job's comment may together
+	job keep its nodes to itself, or give up all of its GPUs.
+	The change and the job's comment may together
 	take 1024 bytes. A native Slurm job can change only its walltime.
 
 *-l walltime=*_time_

@@ -228,6 +228,15 @@ static bool sharing_holds(const struct replanning *work)
     return !(named[RES_NACCESSPOLICY].text && (alone || with_owner));
 }
 
+/* An update that clears a component's GPUs leaves it in need of nodes that have some. */
+static bool loses_all_gpus(const struct replanning *work)
+{
+    for (size_t i = 0; i < work->plan.count && i < work->old->extent_count; i++)
+        if (work->old->extents[i].gpus && !work->plan.components[i].extent.gpus)
+            return true;
+    return false;
+}
+
 static int check_fixed_fields(const struct replanning *work, struct errmsg *err)
 {
     int status = work->change->queue ? STATUS_EXCEEDS : STATUS_BAD_VALUE;
@@ -236,6 +245,8 @@ static int check_fixed_fields(const struct replanning *work, struct errmsg *err)
         return errmsg_set(err, status,
                           "the number of its unlike parts or the kind of its first node would "
                           "change, which Slurm cannot do; " RESUBMIT);
+    if (loses_all_gpus(work))
+        return errmsg_set(err, status, "Slurm cannot take all GPUs away from a job; " RESUBMIT);
     if (!sharing_holds(work))
         return errmsg_set(
             err, status,

@@ -94,10 +94,12 @@ altered() {
     assert_match "$output" '^f[12]$'
 }
 
-@test "GPUs are added and taken away" {
+@test "GPUs are added and reduced, but not all taken away" {
     job_script <<< 'wc -l < "$PBS_GPUFILE"'
     altered nodes=1 nodes=2:gpus=2
     assert_equal "$output" 4
-    altered nodes=1:gpus=1 nodes=1:compute
-    assert_equal "$output" 0
+    altered nodes=2:gpus=2 nodes=1:gpus=1
+    assert_equal "$output" 1
+    sleeper -h -l nodes=1:gpus=1
+    assert_exits 168 'all GPUs' alice qalter -l nodes=1:compute "$job"
 }

@@ -68,7 +68,8 @@ static const struct {
      "memory':1,'mb':50}",
      "{'features':'','hosts':'c1','excluded':'c4','nodes':1,'tasks':1,'tasks_per_node':1,'sets_"
      "memory':1,'mb':100}"},
-    {"", "nodes=1:gpus=1", NULL, "nodes=1", "{'excluded':'c4','gpus_per_node':''}", NULL},
+    {"", "nodes=1:gpus=1", NULL, "nodes=1", "168 Slurm cannot take all GPUs away", NULL},
+    {"", "nodes=1:gpus=1", NULL, "nodes=1:gpus=2", "gpu:2'}", NULL},
     {"", "software=a", NULL, "software=b:2", "{'licences':'job:1,b:2','excluded':'c4'}",
      "{'licences':'job:1','excluded':'c4'}"},
     {"", "nodes=1:master+1:mem:ppn=2", NULL, "nodes=1:ppn=2+1:master",

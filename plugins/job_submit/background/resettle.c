@@ -50,12 +50,14 @@ static int send_all(struct round *round, const struct job *job, const struct job
                     enum direction direction, const struct record *record, const char *comment,
                     struct errmsg *err)
 {
+    /* What Slurm may refuse comes first, as GPUs that were added cannot be fully taken back. */
+    for (size_t i = 0; i < job->component_count; i++)
+        if (send_as_owner(round, job->source->records[i], &settings[i], direction, err) < 0)
+            return -1;
     for (size_t i = job->component_count; i-- > 0;) {
         const slurm_job_info_t *info = job->source->records[i];
         job_desc_msg_t update;
 
-        if (send_as_owner(round, info, &settings[i], direction, err) < 0)
-            return -1;
         job_settings_for_operator(&settings[i], &update);
         if (i == 0)
             update.comment = (char *)comment;
