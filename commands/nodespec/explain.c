@@ -296,7 +296,7 @@ static void print_text(const struct explanation *explanation, const struct row r
     print_from_hook("variable", &job->decision.variables, width);
     print_from_hook("notice", &job->decision.notices, width);
     print_from_hook("log", &job->decision.log, width);
-    if (job->decision.stopped)
+    if (job->record.queue_stopped)
         printf("\nThe queue is not started, so the job would wait until it is.\n");
     if (job->plan.count > 1)
         printf("\nA heterogeneous job of %zu components; the script runs on the first:\n",
@@ -333,7 +333,7 @@ static void print_json(const struct explanation *explanation, const struct row r
     json_object *root = json_object_new_object(), *values, *components;
 
     json_put_string(&work, root, "queue", job->decision.queue);
-    json_put(&work, root, "started", json_object_new_boolean(!job->decision.stopped));
+    json_put(&work, root, "started", json_object_new_boolean(!job->record.queue_stopped));
     values = json_put(&work, root, "values", json_object_new_object());
     for (const struct row *row = rows; row < rows + MAX_ROWS; row++) {
         json_object *object;

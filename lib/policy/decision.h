@@ -12,7 +12,7 @@ struct decision {
     const struct partition *partition;
     const char *qos, *account; /* the queue's, for a job that names none */
     struct plan_rules rules;
-    bool stopped;  /* the queue is not started, so the job is held */
+    bool stopped;  /* the job is held: for its queue, or after resolve.h for a dependency */
     bool unrouted; /* it waits in a routing queue; the rest is as for its likeliest destination */
     bool spools_output;     /* it is delivered when the job ends */
     const char *workers;    /* the worker profile, as a JSON object */

@@ -64,7 +64,11 @@ int resolve_policy(struct policy *policy, struct pool *pool, const struct invent
         record->unrouted = true;
         record->takes_account = !request->account;
     }
-    return read_dependency(pool, record, err);
+    if (read_dependency(pool, record, err) < 0)
+        return -1;
+    if (record->awaits_jobs)
+        decision->stopped = true;
+    return 0;
 }
 
 /* The planner has read this text already, so only memory can fail. */

@@ -278,7 +278,8 @@ static int enter_partition(const struct review *review, const char *name)
     if (!record->first_queue)
         record->first_queue = record->queue;
     decision->queue = record->queue = name;
-    decision->stopped = record->queue_stopped = policy_holds_queue(review->policy, name);
+    record->queue_stopped = policy_holds_queue(review->policy, name);
+    decision->stopped = record->queue_stopped || record->awaits_jobs;
     rules = queue_rules(queue ? queue : &open, policy_server_settings(review->policy));
     decision->rules.prefer_single |= rules.prefer_single;
     decision->rules.pack_nodes = rules.pack_nodes;
