@@ -4,6 +4,7 @@
 #include "commands/submit/exports.h"
 #include "lib/formats/ending.h"
 #include "lib/formats/launch.h"
+#include "lib/formats/private_values.h"
 #include "lib/util/text.h"
 
 #include <stdlib.h>
@@ -15,15 +16,15 @@
     "run; ask an admin to add spank_nodespec.so to plugstack.conf there\" >&2\n"
 
 /* Such a node would fail every job in the queue, so the job goes back. Its owner cannot drain a
- * node, but can ask for a change that the job_submit plugin refuses and logs. By an array's own id,
- * scontrol would requeue all of its elements. */
+ * node, but can ask for a feature that the controller refuses, and names in its log. By an array's
+ * own id, scontrol would requeue all of its elements. */
 #define GO_BACK                                                                                    \
     "trap '' TERM\n"                                                                               \
     "PATH=$PATH:/usr/bin:/usr/local/bin\n"                                                         \
     "id=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}\n"       \
+    "'" SLURM_BINDIR "scontrol' requeue \"$id\" 2> /dev/null &&\n"                                 \
     "'" SLURM_BINDIR "scontrol' update \"job=$id\" "                                               \
-    "\"features=" NO_SPANK_FEATURE "$SLURMD_NODENAME\" 2> /dev/null\n"                             \
-    "'" SLURM_BINDIR "scontrol' requeue \"$id\" 2> /dev/null\n"
+    "\"features=" NO_SPANK_FEATURE "$SLURMD_NODENAME\" 2> /dev/null\n"
 
 static bool is_listed_shell(const char *path)
 {
@@ -110,6 +111,7 @@ struct words wrapper_interactive(const struct input *input, const struct places 
                                  struct words *variables)
 {
     struct launch launch = launch_of(input, places);
+    const struct request *request = &input->options.request;
     struct words command = {0};
     const char *text;
 
@@ -117,6 +119,10 @@ struct words wrapper_interactive(const struct input *input, const struct places 
         launch.script = script_to_run(input);
     text = command_need(launch_encode(&command_pool, &launch));
     exports_put(variables, command_printf(ENV_LAUNCH "=%s", text));
+    /* salloc sends no variables, so the controller cannot add these. */
+    if (private_values_list(&request->resources, &request->attributes, &command_pool, variables) <
+        0)
+        command_need(NULL);
     command_add(&command, "/bin/sh");
     command_add(&command, "-c");
     command_add(&command, command_printf(SAY_NO_PLUGIN "exit %d", ENDING_NO_SCRIPT));

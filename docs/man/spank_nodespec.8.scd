@@ -106,7 +106,7 @@ minutes as after any requeue. One that may not be run again ends with status -1.
 |  No *TMPDIR* or spool can be made, or an option is wrong
 :  slurmd's log
 |  The plugin is not loaded on the first node
-:  slurmctld's log
+:  slurmctld's log, as an invalid feature *nodespec_spank_is_missing_on_*_node_
 
 A job that starts while the controller is away waits for it.
 

@@ -2,15 +2,16 @@
 
 #include "lib/util/text.h"
 
-int private_values_list(const struct request *request, struct pool *pool, struct words *variables)
+int private_values_list(const struct resources *resources, const struct attributes *attributes,
+                        struct pool *pool, struct words *variables)
 {
     const struct {
         const char *name, *value;
     } values[] = {
-        {ENV_PROLOGUE, request->resources.item[RES_PROLOGUE].text},
-        {ENV_EPILOGUE, request->resources.item[RES_EPILOGUE].text},
-        {ENV_STAGEIN, request->attributes.text[ATTR_STAGEIN]},
-        {ENV_STAGEOUT, request->attributes.text[ATTR_STAGEOUT]},
+        {ENV_PROLOGUE, resources->item[RES_PROLOGUE].text},
+        {ENV_EPILOGUE, resources->item[RES_EPILOGUE].text},
+        {ENV_STAGEIN, attributes->text[ATTR_STAGEIN]},
+        {ENV_STAGEOUT, attributes->text[ATTR_STAGEOUT]},
     };
 
     for (size_t i = 0; i < ARRAY_SIZE(values); i++) {

@@ -11,8 +11,9 @@
 #define ENV_STAGEIN ENV_PREFIX "STAGEIN"
 #define ENV_STAGEOUT ENV_PREFIX "STAGEOUT"
 
-/* Adds NAME=value for each that the request has. Returns -1 if memory runs out. */
-int private_values_list(const struct request *request, struct pool *pool, struct words *variables);
+/* Adds NAME=value for each that is set. Returns -1 if memory runs out. */
+int private_values_list(const struct resources *resources, const struct attributes *attributes,
+                        struct pool *pool, struct words *variables);
 void private_values_clear(struct resources *resources, struct attributes *attributes);
 
 #endif

@@ -1,7 +1,9 @@
 #include "plugins/job_submit/descriptor.h"
 
 #include "lib/formats/environment.h"
+#include "lib/formats/launch.h"
 #include "lib/formats/own_exclusions.h"
+#include "lib/formats/private_values.h"
 #include "lib/formats/submitter_only.h"
 #include "lib/util/text.h"
 
@@ -308,18 +310,35 @@ void descriptor_tell_srun(job_desc_msg_t *job, const struct geometry *geometry)
     set_count(job, "SLURM_CPUS_PER_TASK", geometry->cpus_per_task);
 }
 
+/* Slurm would empty the output files at each run. The node empties them at the first alone. */
+static void keep_output_on_rerun(job_desc_msg_t *job)
+{
+    if (!job->script || job->open_mode || slurm_conf.job_file_append)
+        return;
+    job->open_mode = OPEN_MODE_APPEND;
+    descriptor_setenv(job, ENV_APPENDS, "1");
+}
+
 const char *descriptor_attach_record(job_desc_msg_t *job, const struct record *record,
                                      struct pool *pool, struct errmsg *err)
 {
     const char *comment = record_for_comment(record, job->admin_comment, pool, err);
     const char *text = record_in_comment(comment);
+    struct words paths = {0};
 
     /* Most are short and have no order to lose, so one text serves for both. */
     if (text && (record->order_count || strlen(text) > SHORT_RECORD))
         text = record_for_node(record, pool, err);
     if (!text)
         return NULL;
+    if (private_values_list(&record->resources, &record->attributes, pool, &paths) < 0) {
+        errmsg_nomem(err);
+        return NULL;
+    }
     descriptor_set(&job->admin_comment, comment);
     descriptor_setenv(job, RECORD_VARIABLE, text);
+    descriptor_put_variables(job, &paths);
+    if (!record->native)
+        keep_output_on_rerun(job);
     return text;
 }

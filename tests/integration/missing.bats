@@ -33,6 +33,6 @@ start_without() {
     submit alice env SLURM_CONF="$PWD/slurm.conf" qsub -j oe -o again job.sh
     eventually grep -qs 'so the job was not run' again
     await_state PENDING
-    grep -E 'nodespec: .* [a-z0-9]+ cannot start it, as the SPANK plugin' "$SANDBOX/log/slurmctld.log"
+    eventually grep -qE 'nodespec_spank_is_missing_on_[a-z][0-9]' "$SANDBOX/log/slurmctld.log"
     [[ ! -e job.out ]]
 }
