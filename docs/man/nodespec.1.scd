@@ -146,7 +146,9 @@ zcat accounting/2025*.gz | nodespec replay --policy draft.lua -
 Checks the site, and gives the fix for each finding. Run it on the controller's
 host. It exits with 1 if it finds an error; warnings pass. It checks:
 
-- that both plugins are loaded, ours last, and built for this Slurm
+- that both plugins are loaded and built for this Slurm, and that ours is listed
+  before and after any other submit plugin
+- that Slurm hides no cloud node
 - that the policy loads, and that only administrators can write it
 - that each queue's routes lead somewhere and its defaults can run
 - that a job which names no memory does not take a whole node's, and that one

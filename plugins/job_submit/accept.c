@@ -3,6 +3,7 @@
 #include "lib/options/output.h"
 #include "lib/request/licences.h"
 #include "lib/request/units.h"
+#include "lib/util/text.h"
 #include "plugins/job_submit/descriptor.h"
 #include "plugins/job_submit/gate.h"
 #include "plugins/job_submit/job_licence.h"
@@ -65,6 +66,19 @@ static int complete_output(const struct record *record, struct pool *pool, char 
     return 0;
 }
 
+/* The background pass may take a job out of a magnetic reservation that its record does not name.
+ * So the record also names one that came from another plugin, or from sbatch's variables. */
+static int note_reservation(struct record *record, const job_desc_msg_t *job, struct pool *pool)
+{
+    struct resource *advres = &record->resources.item[RES_ADVRES];
+
+    if (advres->text || !job->reservation || !text_is_name(job->reservation))
+        return 0;
+    *advres =
+        (struct resource){.text = pool_strdup(pool, job->reservation), .origin.kind = ORIGIN_HOOK};
+    return advres->text ? 0 : -1;
+}
+
 static void hold_if_stopped(struct resolution *resolution, job_desc_msg_t *job)
 {
     resolution->record.owns_queue = true;
@@ -109,6 +123,8 @@ int accept_finish(struct resolution *resolution, job_desc_msg_t *job, struct poo
 
     if (complete_output(&resolution->record, pool, &job->std_out) < 0 ||
         complete_output(&resolution->record, pool, &job->std_err) < 0)
+        return errmsg_nomem(err);
+    if (note_reservation(&resolution->record, job, pool) < 0)
         return errmsg_nomem(err);
     set_if(&job->reservation, resolution->plan.magnet);
     descriptor_exclude(job, resolution->plan.components[0].excluded);

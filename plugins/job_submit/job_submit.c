@@ -262,9 +262,14 @@ static bool concerns_the_pass(const job_desc_msg_t *change)
 }
 
 /* It is shown only the changed fields, so it cannot tell our jobs from others; the SPANK plugin
- * checks the shape when the job starts. The arguments after the first differ by release. */
-int job_modify(job_desc_msg_t *change)
+ * checks the shape when the job starts. Later releases add a fourth argument. */
+int job_modify(job_desc_msg_t *change, const void *job, uint32_t submit_uid)
 {
+    bool is_admin = submit_uid == 0 || submit_uid == slurm_conf.slurm_user_id;
+
+    (void)job;
+    if (!is_admin && !native_may_change(change))
+        return ESLURM_INVALID_LICENSES;
     if (job_notes_ask_change(change->comment) && !change->admin_comment)
         pass_wake_for_command();
     else if (concerns_the_pass(change))

@@ -66,6 +66,7 @@ reserve() {
     write_policy <<< 'server { count_native_jobs = true }'
     submit alice sbatch --parsable --qos counted --wrap true
     eventually root sh -c "squeue -h -j $job_number -o %r | grep License"
+    run ! alice scontrol update JobId="$job_number" Licenses=
     alice qdel "$first"
     await_job
 }
