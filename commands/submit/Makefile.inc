@@ -18,6 +18,7 @@ commands_libsubmit_la_SOURCES = \
 submit_libraries = commands/libsubmit.la commands/libcommand.la $(CLIENT_LIBS)
 
 commands_submit_qsub_SOURCES = \
+	commands/submit/block.c commands/submit/block.h \
 	commands/submit/interactive.c commands/submit/interactive.h \
 	commands/submit/qsub.c \
 	commands/submit/wrapper.c commands/submit/wrapper.h
@@ -34,8 +35,3 @@ commands_submit_sbatch_check_LDADD = $(submit_libraries)
 
 commands_submit_exec_with_SOURCES = commands/submit/exec_with.c
 commands_submit_exec_with_LDADD = commands/libcommand.la $(CLIENT_LIBS)
-
-# The controller's side of sbatch's options.
-plugins_job_submit_nodespec_la_SOURCES += \
-	plugins/job_submit/node_options.c plugins/job_submit/node_options.h \
-	plugins/job_submit/own_options.c plugins/job_submit/own_options.h

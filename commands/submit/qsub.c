@@ -1,6 +1,7 @@
 /* qsub.c: submits a Torque job to Slurm. */
 #include "commands/common/command.h"
 #include "commands/common/site_qsub.h"
+#include "commands/submit/block.h"
 #include "commands/submit/exports.h"
 #include "commands/submit/interactive.h"
 #include "commands/submit/scheduling.h"
@@ -75,9 +76,13 @@ static int submit_batch(const struct input *input, const struct places *places,
         withdraw(client);
     client_pass_on(client);
     id.number = client->found_job ? client->found_job : (uint32_t)job_number;
-    if (!options_text(options, OPT_QUIET))
-        puts(jobid_format(id, client->answer.server, text));
-    return 0;
+    jobid_format(id, client->answer.server, text);
+    if (!options->given[OPT_QUIET])
+        puts(text);
+    if (!options->blocks)
+        return 0;
+    fflush(stdout);
+    return block_until_ended(text);
 }
 
 static unsigned retry_seconds(const struct options *options)

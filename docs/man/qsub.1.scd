@@ -123,6 +123,11 @@ The site may put each script through a submit filter: see *torque.cfg*(5).
 *-w* _folder_
 	The work folder, for *PBS_O_WORKDIR* and the default output files.
 
+*-W block=true*
+	As in PBS Pro: print the id, wait for the job, and exit with its script's
+	status; with 128 and the signal if one ended it; or with 3 if it never ran.
+	For an array that is the status of the first element that failed.
+
 *-W depend=*_type_*:*_id_[*:*_id_...],...
 	The types are *after*, *afterok*, *afternotok* and *afterany*; and for every
 	element of an array *afterstartarray*, *afterokarray*, *afternotokarray* and

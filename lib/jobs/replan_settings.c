@@ -177,12 +177,21 @@ static const char *owners_exclusions(const struct job *job, const struct record 
     return exclusions_of_owner(job->pool, info->exc_nodes);
 }
 
+/* The hosts of excludenodes= are the owner's too, so that the background pass keeps them. */
+static const char *with_avoided(struct pool *pool, const char *owners, const char *avoided)
+{
+    if (!owners || !avoided || text_equal(owners, avoided))
+        return owners;
+    return *owners ? pool_printf(pool, "%s,%s", owners, avoided) : avoided;
+}
+
 static int compare_component(const struct difference *diff, const struct job *job, size_t index)
 {
     const struct replan_target *target = diff->target;
     const struct component *component = &target->plan->components[index];
     const char *reservation = target->resources->item[RES_ADVRES].text;
-    const char *owners = owners_exclusions(job, target->old, diff->info);
+    const char *owners = with_avoided(diff->pool, owners_exclusions(job, target->old, diff->info),
+                                      component->avoided);
     struct job_settings *next = diff->next, *back = diff->back;
 
     change_text(&next->features, &back->features, component->features, diff->info->features);

@@ -239,6 +239,14 @@ static int read_extensions(struct reader *reader, const char *value)
                                    &reader->options->request.resources, reader->err);
 }
 
+static int read_block(struct reader *reader, const char *value)
+{
+    reader->options->blocks = strcasecmp(value, "true") == 0;
+    if (!reader->options->blocks && strcasecmp(value, "false") != 0)
+        return errmsg_set(reader->err, STATUS_USAGE, "block: '%.80s' is not true or false", value);
+    return 0;
+}
+
 static int read_depend(struct reader *reader, const char *value)
 {
     struct depend *depend = &reader->options->depend;

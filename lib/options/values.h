@@ -30,6 +30,7 @@ struct options {
     unsigned umask;
     enum choice rerun;
     enum join join;
+    bool blocks;
     bool keep_output, keep_error;
     struct words arguments; /* as split_arguments() gives them */
     struct words variables; /* as variables_parse() gives them */

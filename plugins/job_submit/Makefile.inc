@@ -7,6 +7,8 @@ plugins_job_submit_nodespec_la_SOURCES = \
 	plugins/job_submit/job_submit.c \
 	plugins/job_submit/native.c plugins/job_submit/native.h \
 	plugins/job_submit/places.c plugins/job_submit/places.h \
+	plugins/job_submit/node_options.c plugins/job_submit/node_options.h \
+	plugins/job_submit/own_options.c plugins/job_submit/own_options.h \
 	plugins/job_submit/plain_sbatch.c plugins/job_submit/plain_sbatch.h \
 	plugins/job_submit/refusals.c plugins/job_submit/refusals.h \
 	plugins/job_submit/review.c plugins/job_submit/review.h \

@@ -4,11 +4,12 @@ load ../integration/helper
 load ../integration/status
 
 python_env=$checkout/build/clients/python
+toil_env=$checkout/build/clients/toil
 
-setup_file() { sandbox_up --share "$python_env" --share "$BATS_TEST_DIRNAME"; }
+setup_file() { sandbox_up --share "$python_env" --share "$toil_env" --share "$BATS_TEST_DIRNAME"; }
 
-client() { # INTERPRETER FILE
-    run --separate-stderr -0 alice timeout 240 "$1" "$BATS_TEST_DIRNAME/$2"
+client() { # INTERPRETER FILE [ARGUMENT...]
+    run --separate-stderr -0 alice timeout 240 "$1" "$BATS_TEST_DIRNAME/$2" "${@:3}"
 }
 
 no_job_is_left() {
@@ -25,6 +26,22 @@ no_job_is_left() {
 @test "parsl computes in a block of two nodes, and follows its state" {
     client "$python_env/bin/python" parsl_sum.py
     assert_equal "$output" $'285\n2 slots on 2 nodes\nRUNNING'
+    no_job_is_left
+}
+
+@test "parsl's PBSProProvider does the same" {
+    client "$python_env/bin/python" parsl_sum.py pbspro
+    assert_equal "$output" $'285\n2 slots on 2 nodes\nRUNNING'
+    no_job_is_left
+}
+
+@test "Toil runs a job with two children, and gathers their results" {
+    # Debian's /etc/profile replaces the PATH that Toil passes.
+    echo "PATH=$toil_env/bin:\$PATH" > "$SANDBOX/home/alice/.profile"
+    client "$toil_env/bin/python" toil_sum.py --batchSystem torque --disableCaching --workDir "$PWD" \
+        --statePollingWait 1 --retryCount 0 --logWarning "$PWD/store"
+    rm "$SANDBOX/home/alice/.profile"
+    assert_equal "$output" "13 {'2'}"
     no_job_is_left
 }
 

@@ -1,4 +1,4 @@
-# torque.cfg and its submit filter, and a program in place of a script.
+# torque.cfg and its submit filter, a program in place of a script, and -W block.
 
 load helper
 setup_file() { sandbox_up; }
@@ -63,4 +63,17 @@ write_filter() { # < BODY
     run_job alice qsub -- ./job.sh x
     assert_equal "$output" '1 x'
     assert_refused 'after the program' alice qsub -F a -- /bin/true
+}
+
+@test "-W block=true exits with the job's status, and never with 0 for one that did not run" {
+    run alice qsub -W block=true -l nodes=1:master+1:mem:ppn=2 -- sh -c 'exit 7'
+    assert_match "$status $output" '^7 [0-9]+\.head$'
+    run alice qsub -z -W block=true -t 1-2 -- sh -c 'exit $((PBS_ARRAYID - 1))'
+    assert_equal "$status $output" '1 '
+    alice qsub -W block=true -- true x
+    alice qsub -h -W block=true -- true x > id 3>&- &
+    eventually test -s id
+    alice qdel "$(< id)"
+    wait $! || code=$?
+    assert_equal "${code:-0}" 3
 }
