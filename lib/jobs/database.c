@@ -172,7 +172,8 @@ static bool describe(const struct database_query *query, slurmdb_job_cond_t *wan
         wanted->step_list = list_of_jobs(&pool, query);
         return wanted->step_list != NULL;
     }
-    wanted->flags |= JOBCOND_FLAG_NO_STEP;
+    /* Given the usual end of its period, slurmdbd leaves out jobs that were deleted while held. */
+    wanted->flags |= JOBCOND_FLAG_NO_STEP | JOBCOND_FLAG_NO_DEFAULT_USAGE;
     wanted->usage_start = query->since;
     if (!query->user)
         return true;

@@ -87,7 +87,7 @@ resources_used.mem=[0-9]+kb"
     root qdel "$job"
     eventually root test -e /tmp/mail-cat
     assert_match "$(root cat /tmp/mail-cat)" $'Aborted by PBS Server\nJob was deleted while it ran\nExit_status=271'
-    submit alice sbatch --parsable --mail-type BEGIN --mail-user dan --wrap :
+    submit alice sbatch --parsable --mail-type BEGIN --mail-user dan --wrap true
     eventually root test -e /tmp/mail-dan
     assert_match "$(root cat /tmp/mail-dan)" "^Slurm Job_id=$job .* Began"
     root test ! -e /tmp/mail-quiet
