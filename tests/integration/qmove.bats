@@ -171,3 +171,22 @@ LUA
         assert_equal "$(< job.out)" "$queue $queue $queue"
     done
 }
+
+@test "a move that release 0.1 kept in the comment is kept in the record" {
+    local record
+    job_script <<< 'echo $PBS_QUEUE $PBS_O_QUEUE'
+    submit alice qsub -h job.sh
+    stored() { root scontrol show job "$job_number" | sed -n 's/ *AdminComment=\(.*}\) *$/\1/p'; }
+    is_adopted() { [[ $(stored) == *owns_queue* ]]; }
+    record=$(stored)
+    root scontrol update "job=$job_number" "admincomment=${record/\"owns_queue\":1,/}" \
+        'comment=nodespec={"queue":"long","partition":"batch"}'
+    assert_field queue long
+    sandbox stop slurmctld
+    sandbox start slurmctld
+    eventually is_adopted
+    alice scontrol update "job=$job_number" comment=hello
+    alice qrls "$job"
+    await_job
+    assert_equal "$(< job.out)" 'long batch'
+}

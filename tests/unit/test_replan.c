@@ -19,6 +19,7 @@ static struct resources resources_of(const char *list)
 
     if (list)
         assert_ok(resource_list_read(&pool, list, (struct origin){0}, &resources, &err));
+    assert_ok(resource_list_check(&pool, &resources, NULL, &err));
     return resources;
 }
 
@@ -100,8 +101,8 @@ static const char *text_of(const struct job_settings *settings, size_t count)
 
 START_TEST(a_change_is_worked_out_whole)
 {
-    struct policy *policy =
-        make_policy(NULL, pool_printf(&pool, "queue 'a' {} %s", changes[_i].lua));
+    const char *usual = strstr(changes[_i].lua, "queue 'a'") ? "" : "queue 'a' {}";
+    struct policy *policy = make_policy(NULL, pool_printf(&pool, "%s %s", usual, changes[_i].lua));
     struct inventory *inventory = usual_cluster((struct partition){.counts_memory = true});
     struct replan_site site = {.policy = policy, .inventory = inventory, .owner = &alice};
     struct change change = {.queue = changes[_i].queue,
