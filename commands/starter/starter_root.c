@@ -190,7 +190,10 @@ static int end_job(const char *path)
     /* The task never wrote it: the job is native, or its node could not start it. */
     if (!brief.user)
         return 0;
-    brief.status = brief.task_ended ? ending_status((int)brief.wait_status) : ENDING_NODE_FAILED;
+    if (!brief.task_ended)
+        brief.status = ENDING_NODE_FAILED;
+    else if (brief.status != ENDING_OVER_MEMORY)
+        brief.status = ending_status((int)brief.wait_status);
     brief.task_ended = true;
     if (brief.is_sister || !brief.ended_at)
         brief.ended_at = time(NULL);

@@ -31,6 +31,10 @@ If Slurm ends the job, whatever is left of the fifth step is done in state E, so
 *KillWait* does not cut it short. If *PrologEpilogTimeout* is set, it must leave
 time for all of this.
 
+Slurm enforces memory. With cgroups, a job that passes its limit has status -10.
+With *OverMemoryKill* it has the same line in its errors, but status 265, as the
+controller learns only of the signal.
+
 # OPTIONS
 
 They stand for lines of Torque's *mom_priv/config*. A value holds no blank.

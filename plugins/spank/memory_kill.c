@@ -33,13 +33,12 @@ static bool errors_end_with(const char *phrase)
     return length > 0 && memmem(tail, (size_t)length, phrase, strlen(phrase));
 }
 
-void memory_kill_report(uint32_t job, int wait_status)
+bool memory_kill_happened(uint32_t job, int wait_status)
 {
     char phrase[64];
 
     if (errors < 0 || !WIFSIGNALED(wait_status) || WTERMSIG(wait_status) != SIGKILL)
-        return;
+        return false;
     snprintf(phrase, sizeof phrase, "StepId=%u.batch exceeded ", job);
-    if (errors_end_with(phrase))
-        slurm_kill_job(job, SIGKILL, KILL_OOM);
+    return errors_end_with(phrase);
 }

@@ -20,7 +20,7 @@ sent() { root sort /tmp/mail | xargs; }
 }
 
 @test "a is for a job that is aborted, and not for a script that fails" {
-    root truncate -s 0 /tmp/mail
+    root rm -f /tmp/mail
     submit alice qsub -m a -M failed <<< 'exit 1'
     await_job
     submit alice qsub -m a -M aborted -l prologue=/bin/false <<< :
