@@ -133,6 +133,12 @@ The site may put each script through a submit filter: see *torque.cfg*(5).
 	element of an array *afterstartarray*, *afterokarray*, *afternotokarray* and
 	*afteranyarray*. A job whose dependency can no longer hold is removed.
 
+	*afterokarray:12[][5]* and its kin wait for that many elements. Those that
+	Slurm has already forgotten do not count.
+
+	A job with *on:*_count_ waits for that many jobs of yours that name it with
+	*before*, *beforeok*, *beforenotok* or *beforeany*.
+
 *-W group_list=*_group_, *-W umask=*_octal_
 	Run with another of your groups, or another umask.
 
@@ -154,8 +160,8 @@ These are accepted and have *no effect*: *-c*; a positive *-p*; a
 GPU's mode; *other=*; and *-P* beside *-A*. *qstat -f* shows them.
 
 These are *refused*: any other *-c*; *-D*, *-i*, *-K*, *-L* and *-T*; *-P* or
-*-u* for another user; the dependencies *before*..., *on* and counts of
-elements; and any resource not listed below.
+*-u* for another user; the dependencies *before*...*array*;
+and any resource not listed below.
 
 # RESOURCES
 
