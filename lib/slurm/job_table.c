@@ -58,8 +58,24 @@ int job_table_load(struct job_table *table, struct job_scope scope, struct errms
     return 0;
 }
 
+/* Slurm 22.05 forgets to free the first five, and 24.11 the last. The background pass would lose
+ * every job's record at each round. slurm_xfree() leaves NULL, so none is freed twice. */
+static void free_forgotten_texts(slurm_job_info_t *job)
+{
+    slurm_xfree((void **)&job->admin_comment);
+    slurm_xfree((void **)&job->cluster_features);
+    slurm_xfree((void **)&job->cronspec);
+    slurm_xfree((void **)&job->prefer);
+    slurm_xfree((void **)&job->system_comment);
+#if SLURM_SINCE(24, 11)
+    slurm_xfree((void **)&job->resv_ports);
+#endif
+}
+
 void job_table_release(struct job_table *table)
 {
+    for (uint32_t i = 0; table->message && i < table->message->record_count; i++)
+        free_forgotten_texts(&table->message->job_array[i]);
     slurm_free_job_info_msg(table->message);
     free(table->sorted);
     *table = (struct job_table){0};

@@ -101,11 +101,13 @@ static const char *run_directives(const char *text)
 
 static const char *run_torque_cfg(const char *text)
 {
+    struct builder filter = {0};
     struct torque_cfg cfg;
 
     if (torque_cfg_parse(&pool, text, strlen(text), &cfg, &err) < 0)
         return NULL;
-    return cfg.filter ? cfg.filter : "";
+    builder_printf(&filter, "%s", cfg.filter ? cfg.filter : "");
+    return checked(builder_finish(&filter, &pool));
 }
 
 /* The first character picks the parser. */
@@ -285,7 +287,7 @@ const struct target targets[TARGET_COUNT] = {
      {"0nodes=1:ppn=2+c3+1:master+3:compute+1:gpus=1:shared,pmem=1gb",
       "3nodes=m1+2:compute#excl,mem=1.5gb", "4nodes=6:ppn=2+1:master,walltime=1:00",
       "8procs=7,feature=compute:standard,gres=a:2%b", "0procs=9,tpn=4,host=c2",
-      "0procs=20,vmem=1g,feature=mem|master,excludenodes=c[1-2]:f1",
+      "0procs=9,vmem=1g,feature=mem|master,excludenodes=c[1-2]:f1",
       "0select=2:ncpus=2:mpiprocs=2:ompthreads=1:mem=1g+host=f1:ngpus=1,place=pack:excl"}},
     {"values",
      run_values,
