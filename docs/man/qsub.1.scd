@@ -54,7 +54,8 @@ The site may put each script through a submit filter: see *torque.cfg*(5).
 	The files for errors and for output; see OUTPUT.
 
 *-f*
-	Go on if a node other than the first fails.
+	Go on if a node other than the first fails. With unlike parts, each must
+	have two nodes or more, or all must have the same ppn; otherwise it is refused.
 
 *-F* _arguments_
 	For the script. Quotes group words, and *$NAME* is the job's variable.
