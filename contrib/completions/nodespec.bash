@@ -27,4 +27,4 @@ _nodespec() {
     done < <(_nodespec_words "$@" 2> /dev/null < /dev/null | sort -u)
 }
 
-complete -o default -F _nodespec canceljob checkjob msub nodespec pbs-config pbsdsh pbsnodes qalter qdel qdisable qenable qhold qmgr qmove qrerun qrls qrun qselect qsig qstart qstat qstop qsub showq showstart tracejob
+complete -o default -F _nodespec canceljob checkjob msub nodespec nodespec-sbatch nodespec-sbatch-all pbs-config pbsdsh pbsnodes qalter qdel qdisable qenable qhold qmgr qmove qrerun qrls qrun qselect qsig qstart qstat qstop qsub showq showstart tracejob

@@ -2,13 +2,11 @@ nodespec-sbatch(1)
 
 # NAME
 
-nodespec-sbatch, nodespec-sbatch-all - sbatch, for any Torque nodespec
+nodespec-sbatch - sbatch, for any Torque nodespec
 
 # SYNOPSIS
 
 *nodespec-sbatch* [_sbatch-option_...] [*--nodespec=*_spec_] [_script_ [_argument_...]]
-
-*nodespec-sbatch-all* ...
 
 # DESCRIPTION
 
@@ -17,14 +15,12 @@ Takes the arguments of *sbatch*(1), and prints what it prints. A job with
 gets as many components as it needs. Only those jobs get the site's policy. Any
 other goes to *sbatch* as it is.
 
-*nodespec-sbatch-all* puts every job under the policy. *--partition* then names
-a queue, whose defaults, limits, access lists and routes hold. A job that gives
-no counts of nodes or tasks gets the queue's default nodespec.
+*nodespec-sbatch-all*(1) puts every job under the policy.
 
 An option for nodes, such as *--tmp* or *--threads-per-core*, holds for every
 component.
 
-They are meant for Open OnDemand's *bin_overrides*. The job starts as under
+It is meant for Open OnDemand's *bin_overrides*. The job starts as under
 *sbatch*, and has the *PBS_* variables of *qsub*(1) as well.
 
 # OPTIONS
