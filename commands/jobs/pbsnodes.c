@@ -201,6 +201,7 @@ int main(int argc, char **argv)
     dialect = options.given['F'] ? &dialect_pbspro : status_dialect();
     status_check_options(options.given, dialect->pbsnodes_options, dialect_pbspro.pbsnodes_options);
     choice.table.with_used_gpus = dialect->counts_cpus;
+    choice.table.with_suspended_jobs = options.summary;
     node_choice_load(&choice, argv + optind, (size_t)(argc - optind));
     output_begin(format_of(&options), OUTPUT_NODES);
     if (options.changes)

@@ -30,6 +30,7 @@ lib_libjobs_la_SOURCES = \
 	lib/jobs/node_summary.c lib/jobs/node_summary.h \
 	lib/jobs/job_watch.c lib/jobs/job_watch.h \
 	lib/jobs/nodes.c lib/jobs/nodes.h \
+	lib/jobs/occupants.c lib/jobs/occupants.h \
 	lib/jobs/queue_report.c lib/jobs/queue_report.h \
 	lib/jobs/replan.c lib/jobs/replan.h \
 	lib/jobs/replan_settings.c lib/jobs/replan_settings.h \

@@ -2,6 +2,7 @@
 
 #include "lib/jobs/job_controller.h"
 #include "lib/jobs/job_hosts.h"
+#include "lib/jobs/occupants.h"
 #include "lib/slurm/cluster.h"
 #include "lib/slurm/error.h"
 #include "lib/util/text.h"
@@ -105,21 +106,13 @@ static bool any_in_use(const node_info_t *const *nodes, size_t count)
     return false;
 }
 
-int node_table_add_jobs(struct node_table *table, const node_info_t *const *wanted, size_t count,
-                        struct job_reader *reader, struct errmsg *err)
+static int add_loaded_jobs(struct node_table *table, struct job_reader *reader, struct errmsg *err)
 {
-    struct job_table jobs = {0};
     struct slurm_job job, batch;
     size_t position = 0;
-    int result;
+    int result = 0;
 
-    if (!any_in_use(wanted, count))
-        return 0;
-    table->uses = pool_array(&table->pool, table->message->record_count, sizeof *table->uses);
-    if (!table->uses)
-        return errmsg_nomem(err);
-    result = job_table_load(&jobs, (struct job_scope){.hosts = true}, err);
-    while (result == 0 && job_table_next(&jobs, &position, &job)) {
+    while (result == 0 && job_table_next(&table->jobs, &position, &job)) {
         for (struct job_walk walk = {0}; result == 0 && job_next_batch(&job, &walk, &batch);) {
             struct pool pool = {0};
 
@@ -127,8 +120,83 @@ int node_table_add_jobs(struct node_table *table, const node_info_t *const *want
             pool_release(&pool);
         }
     }
-    job_table_release(&jobs);
     return result;
+}
+
+/* Asked for a later component of a job, Slurm gives only that. *number becomes the whole job's. */
+static int load_whole_job(struct job_table *jobs, uint32_t *number, struct errmsg *err)
+{
+    struct job_scope scope = {.kind = SCOPE_JOB, .number = *number, .hosts = true};
+    struct slurm_job job;
+    size_t position = 0;
+
+    if (job_table_load(jobs, scope, err) < 0)
+        return -1;
+    if (!job_table_next(jobs, &position, &job) || job.id.number == *number)
+        return 0;
+    *number = job.id.number;
+    scope.number = job.id.number;
+    return job_table_load(jobs, scope, err);
+}
+
+static bool all_cpus_are_explained(const struct node_table *table, const node_info_t *const *nodes,
+                                   size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (use_of(table, nodes[i])->taken != compat_node_busy_cpus(nodes[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Returns whether that has found every job that runs on the nodes. */
+static bool add_occupants(struct node_table *table, const node_info_t *const *wanted, size_t count,
+                          struct job_reader *reader)
+{
+    struct occupants occupants;
+    struct errmsg ignored;
+    uint32_t last_added = 0;
+
+    if (!occupants_find(table->message, wanted, count, &occupants))
+        return false;
+    for (size_t i = 0; i < occupants.count; i++) {
+        uint32_t number = occupants.numbers[i];
+
+        if (load_whole_job(&table->jobs, &number, &ignored) < 0)
+            return false;
+        if (number == last_added)
+            continue;
+        if (number < last_added || add_loaded_jobs(table, reader, &ignored) < 0)
+            return false;
+        last_added = number;
+    }
+    return all_cpus_are_explained(table, wanted, count);
+}
+
+static void forget_uses(struct node_table *table)
+{
+    for (uint32_t i = 0; i < table->message->record_count; i++) {
+        builder_discard(&table->uses[i].slots);
+        builder_discard(&table->uses[i].ids);
+        table->uses[i] = (struct node_use){0};
+    }
+}
+
+int node_table_add_jobs(struct node_table *table, const node_info_t *const *wanted, size_t count,
+                        struct job_reader *reader, struct errmsg *err)
+{
+    if (!any_in_use(wanted, count))
+        return 0;
+    table->uses = pool_array(&table->pool, table->message->record_count, sizeof *table->uses);
+    if (!table->uses)
+        return errmsg_nomem(err);
+    /* A suspended job holds no CPUs, so nothing would show that one is missing. */
+    if (!table->with_suspended_jobs && add_occupants(table, wanted, count, reader))
+        return 0;
+    forget_uses(table);
+    if (job_table_load(&table->jobs, (struct job_scope){.hosts = true}, err) < 0)
+        return -1;
+    return add_loaded_jobs(table, reader, err);
 }
 
 struct node_jobs node_jobs(const struct node_table *table, const node_info_t *node)

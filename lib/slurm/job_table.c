@@ -197,3 +197,15 @@ uint32_t job_batch_size(const struct slurm_job *batch)
         return 1;
     return waiting_indexes(batch) ? (uint32_t)slurm_bit_set_count(waiting_indexes(batch)) : 0;
 }
+
+job_step_info_response_msg_t *job_steps_load(void)
+{
+    job_step_info_response_msg_t *steps = NULL;
+#if SLURM_SINCE(25, 11)
+    int result = slurm_get_job_steps(NULL, &steps, SHOW_ALL | SHOW_LOCAL);
+#else
+    int result = slurm_get_job_steps(0, NO_VAL, NO_VAL, &steps, SHOW_ALL | SHOW_LOCAL);
+#endif
+
+    return result == SLURM_SUCCESS ? steps : NULL;
+}

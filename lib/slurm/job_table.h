@@ -51,4 +51,8 @@ bool job_next_batch(const struct slurm_job *job, struct job_walk *walk, struct s
 /* How many elements such a batch stands for. */
 uint32_t job_batch_size(const struct slurm_job *batch);
 
+/* The steps of all jobs that the user may see; NULL on failure. Release them with
+ * slurm_free_job_step_info_response_msg(). */
+job_step_info_response_msg_t *job_steps_load(void);
+
 #endif

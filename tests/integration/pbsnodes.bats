@@ -24,6 +24,50 @@ setup_file() { sandbox_up --gpus f2=2; }
     assert_equal "$(alice pbsnodes -x | xml_value '//Node[name="f2"]/gpus')" 2
 }
 
+jobs_on() { # NODE
+    alice pbsnodes -x "$1" | xml_value //jobs
+}
+
+loads_of_all_jobs() {
+    root sdiag | awk '/REQUEST_JOB_INFO / { sub(/.*count:/, ""); print $1 }'
+}
+
+@test "a few jobs are found by their steps, without loading all" {
+    local unlike
+    submit alice qsub -l nodes=m1+c1:ppn=2 <<< 'pbsdsh -u sleep 600'
+    unlike=$job
+    await_letter R
+    sleeper -t 1-2 -l nodes=c1
+    eventually prints '1:R 2:R' element_states
+    are_found_cheaply() {
+        local before
+        before=$(loads_of_all_jobs)
+        [[ $(jobs_on c1) == "0-1/$unlike,2/${job_number}[1].head,3/${job_number}[2].head" ]] &&
+            [[ $(alice pbsnodes -x | xml_value '//Node[name="m1"]/jobs') == "0/$unlike" ]] &&
+            [[ $(loads_of_all_jobs) == "$before" ]]
+    }
+    eventually are_found_cheaply
+}
+
+@test "a job that has no step on a node is listed there" {
+    local idle
+    sleeper -l nodes=c2
+    await_letter R
+    alice salloc --no-shell --nodelist c2 --job-name idle
+    idle=$(alice squeue --noheader --name idle --format %i)
+    assert_equal "$(jobs_on c2)" "0/$job,1/$idle.head"
+}
+
+@test "a job with no step is listed where it shares all its CPUs with another" {
+    local busy idle
+    root scontrol create PartitionName=shared Nodes=m1 OverSubscribe=FORCE:2
+    busy=$(alice sbatch --parsable --partition shared --ntasks 2 --output /dev/null --wrap 'sleep 600')
+    await_letter R "$busy"
+    alice salloc --no-shell --partition shared --ntasks 2 --job-name idle
+    idle=$(alice squeue --noheader --name idle --format %i)
+    assert_equal "$(jobs_on m1)" "0-1/$busy.head,0-1/$idle.head"
+}
+
 @test "nodes are chosen by name or property" {
     assert_equal "$(alice pbsnodes -a | grep -c '^[a-z]')" 7
     assert_equal "$(alice pbsnodes m1 :bigmem f1 | grep '^[a-z]' | xargs)" 'm1 f1 f2'
