@@ -45,18 +45,30 @@ median() { # NUMBER...
     printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"
 }
 
-# time_pair LABEL ROUNDS OURS PEER: a table's row, with the median milliseconds of each and their ratio.
+# timed LIST COMMAND...: runs the command, and adds its microseconds to the array of that name.
+timed() {
+    local -n list=$1
+    local start=${EPOCHREALTIME//[.,]/}
+    "${@:2}" > /dev/null
+    list+=($((${EPOCHREALTIME//[.,]/} - start)))
+}
+
+# pair_row LABEL OURS PEER: a table's row, with the median milliseconds in two arrays and their ratio.
+pair_row() {
+    local -n our_list=$2 peer_list=$3
+    awk -v label="$1" -v a="$(median "${our_list[@]}")" -v b="$(median "${peer_list[@]}")" \
+        'BEGIN { printf "| %s | %.1f | %.1f | %.2f |\n", label, a / 1000, b / 1000, a / b }'
+}
+
+# time_pair LABEL ROUNDS OURS PEER: that row for two commands, which run by turns.
 time_pair() {
-    local ours peer our_times=() peer_times=() i start middle
+    # shellcheck disable=SC2034 # the arrays are passed by name
+    local ours peer our_times=() peer_times=() i
     read -ra ours <<< "$3"
     read -ra peer <<< "$4"
     for ((i = 0; i < $2; i++)); do
-        start=${EPOCHREALTIME//[.,]/}
-        "${ours[@]}" > /dev/null
-        middle=${EPOCHREALTIME//[.,]/}
-        "${peer[@]}" > /dev/null
-        peer_times+=($((${EPOCHREALTIME//[.,]/} - middle))) our_times+=($((middle - start)))
+        timed our_times "${ours[@]}"
+        timed peer_times "${peer[@]}"
     done
-    awk -v label="$1" -v a="$(median "${our_times[@]}")" -v b="$(median "${peer_times[@]}")" \
-        'BEGIN { printf "| %s | %.1f | %.1f | %.2f |\n", label, a / 1000, b / 1000, a / b }'
+    pair_row "$1" our_times peer_times
 }
