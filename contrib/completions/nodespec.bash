@@ -11,6 +11,7 @@ _nodespec_words() { # COMMAND WORD PREVIOUS-WORD
     fi
     case "$command $3" in
         'pbsnodes '*) pbsnodes -l all | awk '{ print $1 }' ;;
+        nodespec-rsh*) cat "${PBS_NODEFILE:-/dev/null}" ;;
         *' -q' | *' -Q' | "qmove $1" | qstart* | qstop* | qenable* | qdisable*) qstat -Q -f | sed -n 's/^Queue: //p' ;;
         *' -u') compgen -u ;;
         "nodespec $1") "$1" --help | awk '/^  [a-z]/ { print $1 }' ;;
@@ -27,4 +28,4 @@ _nodespec() {
     done < <(_nodespec_words "$@" 2> /dev/null < /dev/null | sort -u)
 }
 
-complete -o default -F _nodespec canceljob checkjob msub nodespec nodespec-sbatch nodespec-sbatch-all pbs-config pbsdsh pbsnodes qalter qdel qdisable qenable qhold qmgr qmove qrerun qrls qrun qselect qsig qstart qstat qstop qsub showq showstart tracejob
+complete -o default -F _nodespec canceljob checkjob msub nodespec nodespec-mail nodespec-rsh nodespec-sbatch nodespec-sbatch-all pbs-config pbsdsh pbsnodes qalter qdel qdisable qenable qhold qmgr qmove qrerun qrls qrun qselect qsig qstart qstat qstop qsub showq showstart tracejob
