@@ -47,6 +47,7 @@ That of the command, or 255 for a bad option, host or user, or a failed step.
 # EXAMPLE
 
 ```
+# In a job
 parallel --ssh nodespec-rsh --sshloginfile "$PBS_NODEFILE" -j "$PBS_NUM_PPN" \\
 	--workdir "$PBS_O_WORKDIR" ./solve ::: input.*
 ```

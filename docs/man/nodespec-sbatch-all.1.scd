@@ -15,7 +15,7 @@ lines gets the policy too. *--partition* names a queue, whose defaults, limits,
 access lists and routes hold. A job that gives no counts of nodes or tasks gets
 the queue's default nodespec.
 
-Options that cannot be planned exactly, such as a range of nodes, are refused.
+Options that leave the job's nodes open, such as a range of counts, are refused.
 
 The cluster file for Open OnDemand's Slurm adapter names it in *bin_overrides*.
 

@@ -11,16 +11,17 @@ nodespec-sbatch - sbatch, for any Torque nodespec
 # DESCRIPTION
 
 Takes the arguments of *sbatch*(1), and prints what it prints. A job with
-*--nodespec* or *#PBS* lines is one Slurm job where that is exact, and otherwise
-gets as many components as it needs. Only those jobs get the site's policy. Any
-other goes to *sbatch* as it is.
+*--nodespec* or *#PBS* lines gets the site's queues and their defaults, as under
+*qsub*(1). Any other job goes to *sbatch* as it is; *nodespec-sbatch-all*(1) puts
+those under the site's policy too.
 
-*nodespec-sbatch-all*(1) puts every job under the policy.
+The job is one Slurm job if that gives exactly the nodes it asks for. Otherwise it
+is a heterogeneous job, with a component for each kind of part in its nodespec.
 
 An option for nodes, such as *--tmp* or *--threads-per-core*, holds for every
 component.
 
-It is meant for Open OnDemand's *bin_overrides*. The job starts as under
+It is meant for users of sbatch, and for Open OnDemand's *bin_overrides*. The job starts as under
 *sbatch*, and has the *PBS_* variables of *qsub*(1) as well.
 
 # OPTIONS
@@ -30,7 +31,7 @@ It is meant for Open OnDemand's *bin_overrides*. The job starts as under
 	*#PBS* lines, and sbatch's own options win over both.
 
 *--workers=*_profile_
-	A worker profile.
+	A worker profile, as in *qsub*(1).
 
 Plain *sbatch* takes both options too, but cannot add components.
 

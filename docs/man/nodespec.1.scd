@@ -25,10 +25,10 @@ nodespec - explain requests, and check and move a Torque site
 
 Shows what *qsub*(1) would ask of Slurm, and submits nothing: each value with its
 origin, the job's components, and the *sbatch* command for the same allocation.
-In the picture of a component, *#* is a slot, *[ ]* a node, and *( )* a piece
-that Slurm may put on any node. It finds its script as *parse* does. A
-request that the policy or the planner refuses gives *qsub*'s message and exit
-status.
+A component is what Slurm makes of one kind of part. In its picture, *#* is a
+slot, *[ ]* a node, and *( )* slots that Slurm may put on any one node. It finds
+its script as *parse* does. A request that would be refused gives *qsub*'s
+message and exit status.
 
 *--json*
 	Print one object. *values* has, for each name, its *value*, *origin*, and
@@ -46,14 +46,15 @@ status.
 # PARSE
 
 Prints the request as JSON, with its totals in *nodes*, *slots* and *walltime*
-(seconds). It needs no cluster, and so applies no queue's defaults. Without
+(seconds), and its parts in *chunks*. It needs no cluster, and so applies no queue's defaults. Without
 _script_, it reads the standard input, unless that is a terminal or empty.
 
 # LINT
 
-Reads the job scripts in each _path_, a file or a tree. It reports file, line and
-fix for each that would be refused or behave differently, and then totals. It
-needs no cluster. *--json* is for programs.
+Reads the scripts that mention PBS in each _path_, a file or a tree. It reports
+file, line and fix for each that would be refused or behave differently, and then
+totals. It needs no cluster. It exits with 1 if a script would be refused, or a file cannot
+be read. *--json* is for programs.
 
 # IMPORT
 
@@ -105,7 +106,7 @@ properties of both lines. Either file may be *-*. It needs no cluster.
 
 # REPLAY
 
-Puts each job of Torque's accounting logs through the policy and the planner, as
+Puts each job of Torque's accounting logs through the checks of a submission, as
 its owner, and submits nothing. It prints how many would be accepted, and the
 rest by cause, commonest first, each with its users, an example and the fix. A
 _path_ is a log, a folder such as _server_priv/accounting_, or *-* for the
@@ -118,9 +119,10 @@ A log holds less than *qsub* saw:
   array is a job.
 - It has a job's last queue. If that takes only routed jobs, the job is sent to a
   routing queue that leads there.
-- The old defaults look like the user's own values. Left out are the server's
-  totals, a default *ncpus* or *nodes* beside another request for slots, and a
-  default in *qmgr* for a resource that is unknown here.
+- The old server's defaults look like the user's own values. So the replay drops
+  what that server must have added: its totals such as *nodect*, a default
+  *ncpus* or *nodes* beside another request for slots, and a default in *qmgr*
+  for a resource that is unknown here.
 - Hooks get no script, folder or mail address, and the submit filter is not run.
 - A user has the group in the log, and those that this host knows.
 
@@ -137,8 +139,9 @@ or has over 64 resources. Up to 1,000 causes are told apart.
 	Use this draft in place of the site's _nodespec.lua_.
 
 ```
+# As root
 nodespec replay old/server_priv/accounting
-zcat accounting/2025*.gz | nodespec replay --policy draft.lua -
+zcat archive/*.gz | nodespec replay --policy draft.lua -
 ```
 
 # DOCTOR
@@ -153,9 +156,9 @@ host. It exits with 1 if it finds an error; warnings pass. It checks:
 - that each queue's routes lead somewhere and its defaults can run
 - that a job which names no memory does not take a whole node's, and that one
   with no walltime gets a limit
-- that a QOS backs *max_running*, *max_user_run* and *max_group_run*; if none
+- that a QOS enforces *max_running*, *max_user_run* and *max_group_run*; if none
   does, that is an error, and the fix is the commands
-- that the partition or its QOS backs each maximum and access list, so that they
+- that the partition or its QOS also has each maximum and access list, so that they
   hold against *sbatch* too
 - that *MaxArraySize* allows the largest array that a queue does
 - that each queue's QOS and account exist, and that its users may use them

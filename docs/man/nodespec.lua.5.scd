@@ -10,7 +10,10 @@ An optional Lua 5.4 file beside slurm.conf. It is laid over the queues of
 *qmgr*(1), setting by setting, and a change holds within two seconds. An unknown
 key is an error with file and line; while the file loads, so is reading a global
 that was never set. _policy.md_, in the package's documentation, has the rules,
-the budgets and examples.
+the limits on Lua's time and memory, and examples.
+
+The policy holds for Torque-style jobs: those from *qsub*(1), and those from
+*sbatch* with *#PBS* lines or *--nodespec*. Other jobs are native Slurm jobs.
 
 The file has Lua's *string*, *table*, *math*, *utf8* and *coroutine*. It has no
 *os*, *io*, *debug*, *require*, *load*, *print* or finalizers.
@@ -46,8 +49,8 @@ end)
 
 *max_user_queuable*
 	The most jobs, waiting or running, that one user may have in the queue; for
-	the server, in all queues together. A job counts once whatever its parts,
-	and so does each element of an array.
+	the server, in all queues together. A job counts as one whatever its parts;
+	an array, as one for each element.
 
 *max_running*, *max_user_run*, *max_group_run*
 	The most jobs that run at once: of all users, of one, and of one account.
@@ -81,7 +84,8 @@ Only a queue takes these:
 	A list of any of "interactive", "batch" and "job_array".
 
 *place_nodes*
-	"exact" (the default), or "packed" to let like parts share a node.
+	"exact" (the default), or "packed" to let several of the nodes in
+	*nodes=*_N_*:ppn=*_P_ be the same one.
 
 *place_procs*
 	"any" (the default), "whole" for nodes of the job's own, or the number of
@@ -93,8 +97,9 @@ Only a queue takes these:
 	as Torque does. In *server* it holds for the queues that do not say.
 
 *layout*
-	"auto" (the default), or "single" for one plain Slurm job where that is
-	exact. No site needs to change it.
+	"auto" (the default), or "single" to make unlike parts one Slurm job, and not
+	a heterogeneous one, wherever that gives the same nodes. No site needs to
+	change it.
 
 Only the server takes these:
 
@@ -150,11 +155,11 @@ lasts until the next job.
 	Sets a variable in the job's environment: at most 256, of 32 KB each.
 
 *job.chunks*
-	A list of what the resources ask for now, each with *count*, *ppn*, *gpus*
+	The parts that the resources ask for now: a list, each with *count*, *ppn*, *gpus*
 	and a list of *properties*.
 
 *job.slots*, *job.array_size*, *job.interactive*
-	The slots in all, the jobs of an array or 0, and whether it is *qsub -I*.
+	The slots in all; the elements of an array, or 0; and whether it is *qsub -I*.
 
 *job.origin.*_name_
 	Where a resource, *queue* or *account* came from: "user", "default" or

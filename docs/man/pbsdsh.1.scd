@@ -12,8 +12,8 @@ _program_ [_argument_...]
 # DESCRIPTION
 
 Inside a job, *pbsdsh* runs _program_ once for each line of *$PBS_NODEFILE*, on
-that line's host, and waits for all these tasks. They run in one Slurm step for
-each component of the job, so they are accounted for and end with the job, or
+that line's host, and waits for all these tasks. They are started through Slurm,
+as steps of the job, so they are accounted for and end with the job, or
 with *pbsdsh*. While Slurm's controller is away, *pbsdsh* waits for it.
 
 No shell reads the arguments. A task starts in the home folder, with no input.
@@ -84,6 +84,7 @@ cannot be written give 1.
 # EXAMPLE
 
 ```
+# In a job
 pbsdsh -u -o hostname | sort
 pbsdsh sh -c 'cd "$PBS_O_WORKDIR" && ./solve input.$PBS_VNODENUM'
 ```

@@ -24,15 +24,16 @@ again.
 	resources as it would a new one, and the job keeps its id and its place in
 	line. One of *nodes*, *procs*, *ncpus* and *select* replaces the others.
 
-	Slurm cannot change how many unlike parts a job has, so *nodes=2:ppn=4* can
+	Slurm cannot change how many kinds of part a nodespec has, so *nodes=2:ppn=4* can
 	become *nodes=8:ppn=2*, but not *nodes=1:master+8:ppn=2*. Nor can it make a
-	job keep its nodes to itself, or give up all of its GPUs.
-	The change and the job's comment may together
-	take 1024 bytes. A native Slurm job can change only its walltime.
+	job keep its nodes to itself, or give up all of its GPUs. The change
+	travels in the job's Slurm comment, which holds 1024 bytes in all.
+	A native Slurm job can change only its walltime.
 
 *-l walltime=*_time_
 	Within the limits of the queue and its partition. Only a Slurm operator can
-	raise a running job's, or any job's on a host that does not know its queue.
+	raise a running job's. The same goes for any job on a host that lacks the
+	policy's files, unless its queue is a partition.
 
 *-m* _points_, *-M* _addresses_
 	When mail is sent, and to whom.

@@ -10,7 +10,7 @@ qdisable - close queues
 
 # DESCRIPTION
 
-Has queues refuse new jobs. Those that they hold still run.
+Makes queues refuse new jobs. Jobs that are in them already still run.
 
 It is short for *qmgr -c 'set queue* _queue_ *enabled = False'*, needs the same
 rights, and takes effect within two seconds. *@*_server_ names all queues. If one

@@ -10,12 +10,13 @@ qmgr - create, change and show queues
 
 # DESCRIPTION
 
-*qmgr* runs _command_, or else the commands on its standard input: all of them,
-or after an error none. On a terminal it runs each line as it is typed.
+*qmgr* runs _command_, or else the commands on its standard input. If one of
+them fails, none takes effect. On a terminal it runs each line as it is typed.
 
 It keeps the queues in _nodespec-queues.json_, beside slurm.conf, so changes are
 made on the controller's host and need write access to that file and its folder.
-They are atomic, one writer at a time, and hold within two seconds. What
+A change holds within two seconds. Submit hosts need that file too, shared or
+copied, to show the queues. What
 *nodespec.lua*(5) sets wins; *list* and *print* show the result of both.
 
 The output of *print server* from Torque or PBS Pro loads as it is. Each setting
@@ -83,7 +84,7 @@ Of a queue or the server:
 - *max_array_size*, and on the server Torque's *max_job_array_size*
 - *max_user_queuable*, and on a queue *max_queuable*
 - *max_running*, *max_user_run*, *max_group_run*. Slurm enforces these only
-  through a QOS. Where none backs the value that you set, *qmgr* says so and
+  through a QOS, one of its named sets of limits. If none has the value you set, *qmgr* says so and
   prints the commands.
 
 Of a queue:
@@ -107,6 +108,7 @@ Of the server:
 # EXAMPLE
 
 ```
+# As root, on the controller's host
 qmgr -c 'create queue wide enabled = True, started = True'
 qmgr -c 'set queue wide resources_default.nodes = 1:master+4:compute:ppn=2'
 qmgr -c 'set server default_queue = wide'

@@ -11,9 +11,9 @@ qmove - move waiting jobs to another queue
 # DESCRIPTION
 
 Moves jobs that have not started. The queue's routes, access lists, hooks and
-limits apply. A job keeps its shape, and takes the queue's walltime only if it has
-none. The move is refused if the job could never start in the queue's partition,
-or would have another number of unlike parts there. The job keeps the nodes that
+limits apply. A job keeps its nodespec, and takes the queue's walltime only if it
+named none. The move is refused if the job could never start in the queue's partition,
+or would have more or fewer kinds of part there. The job keeps the nodes that
 its owner excluded.
 
 The controller judges the move in the name of the job's owner, and makes all of it

@@ -15,8 +15,9 @@ qstat - show jobs, queues or the server
 # DESCRIPTION
 
 Lists the jobs named, those of a queue, or all that Slurm lets you see, native
-Slurm jobs included. A heterogeneous job is one job. A finished job is listed
-for Slurm's *MinJobAge*.
+Slurm jobs included. A job has one row, even if Slurm's *squeue* has one for each
+kind of part in its nodespec. A finished job is listed for as long as *MinJobAge*
+in slurm.conf says: five minutes by default.
 
 An _id_ is *12*, *12[]* for an array or *12[3]* for an element, with or without
 *.*_server_. A bare number names a whole array too.

@@ -20,7 +20,7 @@ Options may also stand on *#PBS* lines above the script's first command. A later
 option replaces an earlier one, and the command line replaces directives. *-l*
 and *-W* do so name by name. In a directive, quotes and a final backslash work as
 in the shell, and a *#* or *//* after a blank starts a comment. *#SBATCH* lines
-are comments. A script with CRLF or a BOM runs like a clean one.
+are comments. Windows line ends and a byte order mark do no harm.
 
 The script starts on the first node, in the home folder, under a login shell,
 with umask 077 and none of the submitter's variables.
@@ -54,8 +54,9 @@ The site may put each script through a submit filter: see *torque.cfg*(5).
 	The files for errors and for output; see OUTPUT.
 
 *-f*
-	Go on if a node other than the first fails. With unlike parts, each must
-	have two nodes or more, or all must have the same ppn; otherwise it is refused.
+	Go on if a node other than the first fails. If the parts of *nodes=* differ,
+	each must have two nodes or more, or all must have the same ppn; otherwise
+	the job is refused.
 
 *-F* _arguments_
 	For the script. Quotes group words, and *$NAME* is the job's variable.
@@ -166,8 +167,8 @@ and any resource not listed below.
 
 # RESOURCES
 
-One of the first four gives the job's shape, and replaces a queue's default shape
-whole. With none, the job has one slot.
+One of the first four says which nodes and slots the job has. It replaces a queue's
+defaults for all four. With none and no default, the job has one slot.
 
 *nodes=*_part_[*+*_part_...][*#*_word_...]
 	A part is a count or a host name, then any of *:ppn=*_N_, *:gpus=*_N_
@@ -185,11 +186,11 @@ whole. With none, the job has one slot.
 *select=*_part_[*+*_part_...]
 	PBS Pro's way to write parts: a count, then any of *ncpus*, *mpiprocs*, *ompthreads*,
 	*mem*, *ngpus*, *host* and _property_*=true*, joined by *:*. The node file
-	has *mpiprocs* lines for each part.
+	has *mpiprocs* lines for each piece of that count.
 
 *place=*_how_[*:excl*]
-	Like parts may share a node (*free*, the default for *select*), each has
-	its own (*scatter*), or all are on one (*pack*).
+	The 8 pieces of *select=8:ncpus=2* may share nodes (*free*, the default for
+	*select*), each has its own (*scatter*), or all are on one (*pack*).
 
 *host=*_name_, *feature=*_property_[*:*...], *gpus=*_N_
 	The first node; properties of every node; GPUs on each node.
@@ -209,12 +210,13 @@ whole. With none, the job has one slot.
 	larger holds. A size is like *512mb* or *1.5gb*; a bare number is bytes.
 
 *vmem=*_size_, *pvmem=*_size_
-	Without *mem* and *pmem*, these stand in for them. *pvmem*, and otherwise
-	*vmem*, limits each process's address space.
+	Without *mem* and *pmem*, these stand in for them. *pvmem* also limits each
+	process's address space, and so does *vmem* beside *mem* or *pmem*.
 
 *cput=*_time_, *pcput=*_time_, *file=*_size_, *nice=*_N_
-	The CPU time of all the job's processes, and of each: past either, the job is
-	ended. Each process's largest file and nice value.
+	*cput* is the CPU time of all the job's processes, and *pcput* that of each:
+	past either, the job is ended. *file* is the largest file that a process may
+	write, and *nice* its nice value.
 
 *signal=*_signal_*@*_time_
 	Send that signal to the script and its children, so long before the walltime
@@ -235,7 +237,8 @@ whole. With none, the job has one slot.
 	Who else may use the job's nodes.
 
 *workers=*_profile_, *ompthreads=*_N_
-	A worker profile, and the threads of each process.
+	A profile of variables for one kind of program, such as *matlab* or *r*; and
+	the threads of each process. See _workers.md_, in the package's documentation.
 
 # OUTPUT
 
@@ -256,8 +259,8 @@ writable, on the submit host. Windows paths go through the site's path map: see
 # ENVIRONMENT
 
 *PBS_JOBID*, *PBS_JOBNAME*, *PBS_QUEUE*, *PBS_WALLTIME*, *PBS_ENVIRONMENT*, *PBS_VERSION*
-	The job, its limit in seconds if it has one, *PBS_BATCH* or
-	*PBS_INTERACTIVE*, and *TORQUE-6.1.3*.
+	In turn: the job's id, name and queue; its walltime in seconds, if it has
+	one; *PBS_BATCH* or *PBS_INTERACTIVE*; and *TORQUE-6.1.3*.
 
 *PBS_NODEFILE*, *PBS_GPUFILE*
 	Files on the first node: a host name for each slot, in the order that the
@@ -283,7 +286,16 @@ writable, on the submit host. Windows paths go through the site's path map: see
 	a *TMPDIR*, that holds.
 
 *OMP_NUM_THREADS*, *NCPUS*
-	The script's share of its node.
+	The script's share of its node's slots. *OMP_NUM_THREADS* is left unset for
+	a script that sets it.
+
+# EXAMPLE
+
+```
+qsub -l nodes=1:master:ppn=2+4:compute:ppn=2,walltime=1:00:00 job.sh
+first=$(qsub -t 1-10%2 -l pmem=1gb job.sh)
+qsub -W depend=afterokarray:$first job.sh
+```
 
 # EXIT STATUS
 

@@ -27,13 +27,13 @@ A job goes through these steps:
   *epilogue.user.parallel* and *epilogue.parallel* on the others. *TMPDIR* is
   removed.
 
-If Slurm ends the job, whatever is left of the fifth step is done in state E, so
-*KillWait* does not cut it short. If *PrologEpilogTimeout* is set, it must leave
-time for all of this.
+If Slurm ends the job, whatever is left of the fifth step is done in state E. So
+*KillWait*, Slurm's delay before SIGKILL, does not cut it short. If slurm.conf sets
+*PrologEpilogTimeout*, it must leave time for all of this.
 
 Slurm enforces memory. With cgroups, a job that passes its limit has status -10.
-With *OverMemoryKill* it has the same line in its errors, but status 265, as the
-controller learns only of the signal.
+With *OverMemoryKill* in place of cgroups it has status 265, as the controller
+learns only of the signal. Either way, a line in its errors gives the cause.
 
 # OPTIONS
 
