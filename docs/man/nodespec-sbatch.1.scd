@@ -21,8 +21,8 @@ is a heterogeneous job, with a component for each kind of part in its nodespec.
 An option for nodes, such as *--tmp* or *--threads-per-core*, holds for every
 component.
 
-It is meant for users of sbatch, and for Open OnDemand's *bin_overrides*. The job starts as under
-*sbatch*, and has the *PBS_* variables of *qsub*(1) as well.
+It is meant for users of sbatch, and for Open OnDemand's *bin_overrides*. The
+job starts as under *sbatch*, and has the *PBS_* variables of *qsub*(1) as well.
 
 # OPTIONS
 

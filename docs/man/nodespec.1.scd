@@ -46,15 +46,16 @@ message and exit status.
 # PARSE
 
 Prints the request as JSON, with its totals in *nodes*, *slots* and *walltime*
-(seconds), and its parts in *chunks*. It needs no cluster, and so applies no queue's defaults. Without
-_script_, it reads the standard input, unless that is a terminal or empty.
+(seconds), and its parts in *chunks*. It needs no cluster, and so applies no
+queue's defaults. Without _script_, it reads the standard input, unless that is
+a terminal or empty.
 
 # LINT
 
 Reads the scripts that mention PBS in each _path_, a file or a tree. It reports
-file, line and fix for each that would be refused or behave differently, and then
-totals. It needs no cluster. It exits with 1 if a script would be refused, or a file cannot
-be read. *--json* is for programs.
+file, line and fix for each that would be refused or behave differently, and
+then totals. It needs no cluster. It exits with 1 if a script would be refused,
+or a file cannot be read. *--json* is for programs.
 
 # IMPORT
 

@@ -54,9 +54,9 @@ again.
 # EXIT STATUS
 
 That of the last failure: 153 for an unknown job, 159 if it is not allowed, 168
-for a bad value or a change that Slurm cannot make, 169 if the job runs, 170 if it has ended,
-190 past a limit, and 208 for a bad dependency. A change that fails has not been
-made, unless the message says otherwise.
+for a bad value or a change that Slurm cannot make, 169 if the job runs, 170 if
+it has ended, 190 past a limit, and 208 for a bad dependency. A change that
+fails has not been made, unless the message says otherwise.
 
 # SEE ALSO
 

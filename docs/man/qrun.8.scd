@@ -14,10 +14,9 @@ Puts waiting jobs ahead of all others, and waits for them to start. It lifts the
 holds, dependencies and start times, and a stopped queue does not keep them. For
 Slurm's operators.
 
-Slurm gives no job a node that is busy, and keeps to the limits of its QOS. A job
-that cannot start within 10 seconds, or 45 if its nodespec has unlike parts,
-stays first in
-line.
+Slurm gives no job a node that is busy, and keeps to the limits of its QOS. A
+job that cannot start within 10 seconds, or 45 if its nodespec has unlike parts,
+stays first in line.
 
 # OPTIONS
 

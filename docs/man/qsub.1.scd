@@ -67,8 +67,8 @@ The site may put each script through a submit filter: see *torque.cfg*(5).
 
 *-I*
 	Give a login shell on the first node, and exit with its status. With *-x*,
-	run _script_ in its place, which needs no terminal. With *-X*, forward X11, where Slurm is set up
-	for that.
+	run _script_ in its place, which needs no terminal. With *-X*, forward X11,
+	where Slurm is set up for that.
 
 *-j* *oe*|*eo*|*n*
 	Join errors to the output file, or output to the error file.
@@ -152,8 +152,9 @@ The site may put each script through a submit filter: see *torque.cfg*(5).
 	need no *scp*. If a copy fails, so does the job.
 
 *-W x=*_key_*:*_value_;...
-	Moab's *advres*, *excludenodes*, *gres*, *naccesspolicy*, *partition*, *qos* and *tpn*, as in
-	RESOURCES; *hostlist* with one host; and *nmatchpolicy:exactnode*.
+	Moab's *advres*, *excludenodes*, *gres*, *naccesspolicy*, *partition*, *qos*
+	and *tpn*, as in RESOURCES; *hostlist* with one host; and
+	*nmatchpolicy:exactnode*.
 
 *-z*
 	Print no id.
@@ -242,13 +243,13 @@ defaults for all four. With none and no default, the job has one slot.
 
 # OUTPUT
 
-By default the files are _name_*.o*_N_ and _name_*.e*_N_ in the work folder. They
-are written as the job runs, or where the site says so delivered at its end. A
-rerun appends to them. A job that is ended for walltime, memory or CPU time has a
-line that starts with *=>> PBS: job killed:* in its errors. A _path_ that is a folder gets the default name. An
-array's files end in *-*_index_, or under *-J* in *.*_index_.
-In an array's _path_, *^array_index^* is the index; under *-J* it replaces that
-ending.
+By default the files are _name_*.o*_N_ and _name_*.e*_N_ in the work folder.
+They are written as the job runs, or where the site says so delivered at its
+end. A rerun appends to them. A job that is ended for walltime, memory or CPU
+time has a line that starts with *=>> PBS: job killed:* in its errors. A _path_
+that is a folder gets the default name. An array's files end in *-*_index_, or
+under *-J* in *.*_index_. In an array's _path_, *^array_index^* is the index;
+under *-J* it replaces that ending.
 
 A path may hold *~*, *$PBS_JOBID*, *$PBS_JOBNAME*, *$PBS_ARRAYID*, *$PBS_QUEUE*,
 *$PBS_O_WORKDIR*, and any variable of the job or the submitter. In _host_*:*_path_
