@@ -22,8 +22,8 @@ enum {
  * a job that was deleted before it ran. */
 static json_object *ask_qstat(const char *id, const char *options)
 {
-    struct words argv = {
-        .item = (const char *[]){NODESPEC_BINDIR "/qstat", options, "-Fjson", id, NULL}};
+    const char *qstat = NODESPEC_BINDIR "/qstat";
+    struct words argv = {.item = (const char *[]){qstat, options, "-Fjson", id, NULL}};
     struct words environment = {.item = (const char **)environ};
     int output = child_file("", 0), errors = child_file("", 0);
     int status = child_wait(child_spawn(&argv, &environment, STDIN_FILENO, output, errors));

@@ -120,8 +120,7 @@ struct words wrapper_interactive(const struct input *input, const struct places 
     text = command_need(launch_encode(&command_pool, &launch));
     exports_put(variables, command_printf(ENV_LAUNCH "=%s", text));
     /* salloc sends no variables, so the controller cannot add these. */
-    if (private_values_list(&request->resources, &request->attributes, &command_pool, variables) <
-        0)
+    if (private_values_list(&request->attributes, &command_pool, variables) < 0)
         command_need(NULL);
     command_add(&command, "/bin/sh");
     command_add(&command, "-c");

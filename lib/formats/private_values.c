@@ -2,14 +2,12 @@
 
 #include "lib/util/text.h"
 
-int private_values_list(const struct resources *resources, const struct attributes *attributes,
-                        struct pool *pool, struct words *variables)
+int private_values_list(const struct attributes *attributes, struct pool *pool,
+                        struct words *variables)
 {
     const struct {
         const char *name, *value;
     } values[] = {
-        {ENV_PROLOGUE, resources->item[RES_PROLOGUE].text},
-        {ENV_EPILOGUE, resources->item[RES_EPILOGUE].text},
         {ENV_STAGEIN, attributes->text[ATTR_STAGEIN]},
         {ENV_STAGEOUT, attributes->text[ATTR_STAGEOUT]},
     };
@@ -24,8 +22,7 @@ int private_values_list(const struct resources *resources, const struct attribut
     return 0;
 }
 
-void private_values_clear(struct resources *resources, struct attributes *attributes)
+void private_values_clear(struct attributes *attributes)
 {
-    resources->item[RES_PROLOGUE] = resources->item[RES_EPILOGUE] = (struct resource){0};
     attributes->text[ATTR_STAGEIN] = attributes->text[ATTR_STAGEOUT] = NULL;
 }

@@ -65,11 +65,10 @@ static char *encode(const struct record *record, struct pool *pool)
 {
     struct json_work work = {.pool = pool};
     json_object *root = json_object_new_object();
-    struct resources resources = record->resources;
     struct attributes attributes = record->attributes;
     struct errmsg ignored;
 
-    private_values_clear(&resources, &attributes);
+    private_values_clear(&attributes);
     json_put_number(&work, root, "v", RECORD_VERSION);
     json_put_string(&work, root, "server", record->server);
     json_put_string(&work, root, "queue", record->queue);
@@ -82,7 +81,7 @@ static char *encode(const struct record *record, struct pool *pool)
     json_put_number(&work, root, "user_hold", record->user_hold);
     json_put_number(&work, root, "owns_queue", record->owns_queue);
     json_put_number(&work, root, "unsettled", record->unsettled);
-    resources_to_json(&resources, &work,
+    resources_to_json(&record->resources, &work,
                       json_put(&work, root, "resources", json_object_new_object()));
     attributes_to_json(&attributes, &work, root);
     put_extents(record, &work, root);

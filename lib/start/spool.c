@@ -13,14 +13,14 @@ enum { PERMISSIONS = 0777 };
 
 struct stream stream_of(struct pool *pool, int fd)
 {
-    char link[32], path[PATH_MAX];
+    char entry[32], path[PATH_MAX];
     struct stat status;
     ssize_t length;
 
     if (fstat(fd, &status) < 0 || !S_ISREG(status.st_mode) || status.st_nlink == 0)
         return (struct stream){0};
-    snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
-    length = readlink(link, path, sizeof path);
+    snprintf(entry, sizeof entry, "/proc/self/fd/%d", fd);
+    length = readlink(entry, path, sizeof path);
     if (length <= 0 || (size_t)length == sizeof path)
         return (struct stream){0};
     return (struct stream){.path = pool_strndup(pool, path, (size_t)length),

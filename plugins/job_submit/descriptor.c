@@ -331,7 +331,7 @@ const char *descriptor_attach_record(job_desc_msg_t *job, const struct record *r
         text = record_for_node(record, pool, err);
     if (!text)
         return NULL;
-    if (private_values_list(&record->resources, &record->attributes, pool, &paths) < 0) {
+    if (private_values_list(&record->attributes, pool, &paths) < 0) {
         errmsg_nomem(err);
         return NULL;
     }

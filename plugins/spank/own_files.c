@@ -138,9 +138,10 @@ static int find_staged(struct task *task, const struct brief *brief, const char 
 
 /* As in Torque, a relative path starts from the work folder. */
 static int find_script(struct task *task, const struct brief *brief, const char *subject,
-                       const char *variable, const char **path)
+                       enum resource_id id, const char **path)
 {
-    const char *text = task_get(task, variable), *work = task_get(task, "PBS_O_WORKDIR");
+    const char *text = task->record.resources.item[id].text;
+    const char *work = task_get(task, "PBS_O_WORKDIR");
 
     if (!text)
         return 0;
@@ -150,9 +151,9 @@ static int find_script(struct task *task, const struct brief *brief, const char 
 
 int own_files_find(struct task *task, struct brief *brief)
 {
-    if (find_script(task, brief, "prologue", ENV_PROLOGUE, &brief->own_prologue) < 0)
+    if (find_script(task, brief, "prologue", RES_PROLOGUE, &brief->own_prologue) < 0)
         return -1;
-    if (find_script(task, brief, "epilogue", ENV_EPILOGUE, &brief->own_epilogue) < 0)
+    if (find_script(task, brief, "epilogue", RES_EPILOGUE, &brief->own_epilogue) < 0)
         return -1;
     if (find_staged(task, brief, "stagein", ENV_STAGEIN, &brief->stage_in) < 0)
         return -1;

@@ -12,11 +12,13 @@ const char *const *task_entries(const struct task *task, size_t *count)
     char **entries = NULL;
 
     spank_get_item(task->spank, S_JOB_ENV, &entries);
-    for (*count = 0; entries && entries[*count];)
+    *count = 0;
+    while (entries && entries[*count])
         ++*count;
     return (const char *const *)entries;
 }
 
+/* Keeps the first failure, so that callers can set many variables and check once. */
 static void fail(struct task *task, const char *name, const char *cause)
 {
     if (!task->failed)
@@ -30,7 +32,11 @@ const char *task_get(struct task *task, const char *name)
     const char *const *entries = task_entries(task, &count);
     const char *value = text_find_variable(entries, count, name);
 
-    if (value && !(value = pool_strdup(&task->pool, value)))
+    if (!value)
+        return NULL;
+    /* Slurm frees an entry when the variable is set again. */
+    value = pool_strdup(&task->pool, value);
+    if (!value)
         fail(task, name, "out of memory");
     return value;
 }
@@ -63,6 +69,7 @@ void task_set(struct task *task, const char *name, const char *format, ...)
     va_end(args);
 }
 
+/* The name of the variable that remembers which value we gave this one. */
 static const char *twin_of(struct task *task, const char *name)
 {
     const char *twin = pool_printf(&task->pool, ENV_DEFAULT "%s", name);

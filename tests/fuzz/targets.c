@@ -2,6 +2,7 @@
 
 #include "lib/formats/exchange.h"
 #include "lib/formats/launch.h"
+#include "lib/formats/notes.h"
 #include "lib/formats/task_message.h"
 #include "lib/oldsite/groups.h"
 #include "lib/oldsite/maui.h"
@@ -179,6 +180,19 @@ static const char *run_record(const char *text)
     return checked(layout_encode(&pool, &layout));
 }
 
+/* What an owner can write in a job's comment, and the controller reads: a change, or the notes that
+ * hold one. */
+static const char *run_change(const char *text)
+{
+    struct change change;
+
+    if (*text != '{')
+        text = job_notes_read(&pool, text).change;
+    if (!checked(text) || change_parse(&pool, text, &change, &err) < 0)
+        return NULL;
+    return checked(change_encode(&change, &pool));
+}
+
 /* A text that starts with '#' is a nodes file. */
 static const char *run_qmgr(const char *text)
 {
@@ -322,6 +336,11 @@ const struct target targets[TARGET_COUNT] = {
       "\"ranks\":2}],\"order\":[\"b\",{\"nodes\":1,\"among\":\"a,c[1-3]\"},{\"component\":1,"
       "\"nodes\":2}],\"workers\":{\"name\":\"w\"}}\na,b\n1(x2)\nc[08-09]\n2,1",
       "m1:0:2:2:0:0 c[1-3,7]:1:4:2:1:2"}},
+    {"change",
+     run_change,
+     {"{\"id\":7,\"queue\":\"q\",\"resources\":{\"nodes\":\"1:a+2\"},\"user_hold\":1,"
+      "\"replaces_depend\":1,\"depend\":\"on:2\"}",
+      "mine nodespec={\"walltime\":60,\"change\":{\"id\":1,\"queue\":\"\"}}"}},
     {"qmgr",
      run_qmgr,
      {"create queue a queue_type = Execution, resources_default.nodes = 1:b+2\ns q a acl_users += "

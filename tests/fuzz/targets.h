@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { TARGET_COUNT = 11, TARGET_SEEDS = 10 };
+enum { TARGET_COUNT = 12, TARGET_SEEDS = 10 };
 
 extern const struct target {
     const char *name;

@@ -136,6 +136,33 @@ teardown() {
     ran_on 'm1:1 c3:1'
 }
 
+@test "an interactive job is matched too, and leaves its idle master to others" {
+    occupy 'c[2-4]' --exclusive
+    job_script <<< slots
+    alice qsub -I -x -l walltime=1:00:00,nodes=1:master+1:ppn=4+2:compute:ppn=2 job.sh < /dev/null > said 2>&1 3>&- &
+    local session=$!
+    eventually grep -q 'waiting for job' said
+    job_number=$(grep -o '[0-9]\+' said | head -n 1)
+    eventually has_reserved_for_later
+    short_job_runs_on 1:master
+    root scancel "$taken"
+    wait "$session"
+    assert_match "$(< job.out)" '^m1:1 ..:4 c.:2 c.:2$'
+}
+
+@test "a job that release 0.1 queued is matched too" {
+    local record
+    occupy 'c[3-4]' --exclusive
+    waiting -h -l nodes=1:ppn=4+2:compute:ppn=2
+    # That release wrote none of these keys, and fixed the exclusions at submission.
+    record=$(root scontrol show job "$job_number+0" | sed -n 's/^ *AdminComment=nodespec=//p')
+    record=$(jq -c 'del(.owns_queue, .divides_exclusions, .gate)' <<< "$record")
+    root scontrol update JobId="$job_number+0" AdminComment="nodespec=$record"
+    root scontrol update JobId="$job_number+0" ExcNodeList='f[1-2]'
+    alice qrls "$job"
+    ran_on 'f[12]:4 c1:2 c2:2'
+}
+
 @test "with no job to look after, the pass asks for none" {
     loads() { root sdiag | awk '/REQUEST_JOB_INFO / { sub(/.*count:/, ""); print $1 }'; }
     is_quiet() {

@@ -1,10 +1,16 @@
-# Launchers wait for a controller that is away.
+# Launchers, and a job that starts, wait for a controller that is away.
 
 load helper
 load workers
 
-# srun gives up on the controller after MessageTimeout.
-setup_file() { sandbox_up --conf MessageTimeout=3; }
+setup_file() {
+    # While the file "hold" exists, a job that the controller has started gets no further.
+    export hold=$SANDBOXES/hold
+    printf '%s\n' '#!/bin/sh' "while [ -e $hold ]; do touch $hold.met; sleep 0.1; done" 'exec "$@"' |
+        install -m 755 /dev/stdin "$hold.sh"
+    # srun gives up on the controller after MessageTimeout.
+    sandbox_up --conf MessageTimeout=3 --wrap "slurmstepd=$hold.sh" --share "$SANDBOXES"
+}
 
 sruns() { root pgrep -x srun | sort; }
 all_sruns_are_new() { # OLD
@@ -37,4 +43,19 @@ END
     await_job
     run cat job.out
     assert_lines 'f1 f1 m1' input 'f1 f1 m1' 'f1 f1 m1'
+}
+
+@test "a job whose first task starts while the controller is away waits for it" {
+    job_script <<< 'slots; echo "$PBS_QUEUE"'
+    submit alice qsub -h -l nodes=1:master job.sh
+    alice qmove parallel "$job"
+    touch "$hold"
+    alice qrls "$job"
+    eventually test -e "$hold.met"
+    sandbox stop slurmctld
+    rm "$hold"
+    sleep 5 # past MessageTimeout
+    sandbox start slurmctld
+    await_job
+    assert_equal "$(xargs < job.out)" 'm1:1 parallel'
 }

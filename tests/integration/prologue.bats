@@ -113,6 +113,34 @@ ROWS
     eventually prints 'prologue root ID|prologue.user alice ID|epilogue.user alice ID 0|epilogue root ID 0' calls_on m1
 }
 
+@test "a job's own prologue may come from its queue, a route or qalter" {
+    own_script first <<< "echo first >> $PWD/calls"
+    own_script second <<< "echo second >> $PWD/calls"
+    route_is_started() {
+        write_policy <<LUA
+queue "batch" { defaults = { prologue = "$PWD/first" } }
+queue "route" { route = { "batch" }, started = $1 }
+LUA
+    }
+    route_is_started true
+    job_script <<< :
+    alice qsub -I -x -q batch job.sh < /dev/null
+    assert_equal "$(xargs < calls)" first
+
+    route_is_started false
+    submit alice qsub -q route job.sh
+    route_is_started true
+    await_job
+    assert_equal "$(xargs < calls)" 'first first'
+
+    submit alice qsub -h -q batch job.sh
+    alice qalter -l "prologue=$PWD/second" "$job"
+    assert_match "$(alice qstat -f -1 "$job")" "Resource_List.prologue = $PWD/second"
+    alice qrls "$job"
+    await_job
+    assert_equal "$(xargs < calls)" 'first first second'
+}
+
 @test "staging copies by usecp where the site shares a path, and otherwise calls rcpcmd" {
     printf '%s\n' '#!/bin/sh' "echo \"\$*\" >> $PWD/calls" | install -m 755 /dev/stdin "$SANDBOX/etc/rcp"
     alice sh -c 'echo shared > /tmp/input'

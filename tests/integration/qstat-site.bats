@@ -31,3 +31,21 @@ setup_file() { # only backfill starts jobs
     assert_equal "$(bob qstat)" ''
     assert_exits 153 'Unknown Job Id' bob qstat "$job"
 }
+
+@test "PrivateData holds for Maui's commands and the lists of nodes" {
+    local command
+    sleeper -N secret -l nodes=c1
+    await_letter R
+    assert_match "$(alice showq) $(alice pbsnodes c1)" "$job_number +alice.*jobs = 0[-0-9]*/$job"
+    for command in showq 'showq -r' 'showq -i' 'showq -b' 'showq -u alice' 'pbsnodes c1' 'pbsnodes -aSj'; do
+        # shellcheck disable=SC2086 # a command with its options
+        run -0 bob $command
+        [[ $output != *@(alice|secret|"$job")* ]] || fail "$command shows: $output"
+    done
+    run -0 bob qmgr -c 'list node c1'
+    [[ $output != *"$job"* ]] || fail "qmgr shows: $output"
+    for command in checkjob showstart tracejob; do
+        run ! bob "$command" "$job"
+        [[ $output != *@(alice|secret)* ]] || fail "$command shows: $output"
+    done
+}

@@ -33,6 +33,7 @@ long starve(const char *(*scene)(const char *input), const char *input)
     for (long n = 1; left <= 0; n++) {
         const char *got;
 
+        pool.left = 0; /* or a small scene could fit in what is left of a shared block */
         countdown = n;
         got = scene(input);
         left = countdown;
