@@ -43,17 +43,14 @@ void report_printf(struct report *report, const char *name, const char *resource
 {
     va_list args;
     char *text;
-    int length;
 
     va_start(args, format);
-    length = vasprintf(&text, format, args);
+    text = pool_vprintf(report->pool, format, args);
     va_end(args);
-    if (length < 0) {
+    if (!text)
         report->failed = true;
-        return;
-    }
-    report_add(report, name, resource, text);
-    free(text);
+    else if (*text)
+        report_copy(report, &(struct field){name, resource, text_make_safe(text), false});
 }
 
 void report_dated(struct report *report, const char *name, const char *resource, time_t when)

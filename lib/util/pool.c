@@ -1,6 +1,5 @@
 #include "lib/util/pool.h"
 
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -84,20 +83,33 @@ void pool_release(struct pool *pool)
     pool->left = 0;
 }
 
+char *pool_vprintf(struct pool *pool, const char *format, va_list args)
+{
+    /* Most texts fit here, so that one pass is enough. */
+    char first_try[512];
+    char *text = NULL;
+    va_list again;
+    int length;
+
+    va_copy(again, args);
+    length = vsnprintf(first_try, sizeof first_try, format, args);
+    if (length >= 0)
+        text = pool_array(pool, (size_t)length + 1, 1);
+    if (text && (size_t)length < sizeof first_try)
+        memcpy(text, first_try, (size_t)length);
+    else if (text)
+        vsnprintf(text, (size_t)length + 1, format, again);
+    va_end(again);
+    return text;
+}
+
 char *pool_printf(struct pool *pool, const char *format, ...)
 {
     va_list args;
     char *text;
-    int length;
 
     va_start(args, format);
-    length = vsnprintf(NULL, 0, format, args);
-    va_end(args);
-    text = length < 0 ? NULL : pool_array(pool, (size_t)length + 1, 1);
-    if (!text)
-        return NULL;
-    va_start(args, format);
-    vsnprintf(text, (size_t)length + 1, format, args);
+    text = pool_vprintf(pool, format, args);
     va_end(args);
     return text;
 }

@@ -2,6 +2,7 @@
 #ifndef NODESPEC_POOL_H
 #define NODESPEC_POOL_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -17,6 +18,8 @@ void *pool_array(struct pool *pool, size_t count, size_t size);
 char *pool_strdup(struct pool *pool, const char *text);
 char *pool_strndup(struct pool *pool, const char *text, size_t length);
 char *pool_printf(struct pool *pool, const char *format, ...) __attribute__((format(printf, 2, 3)));
+char *pool_vprintf(struct pool *pool, const char *format, va_list args)
+    __attribute__((format(printf, 2, 0)));
 void pool_release(struct pool *pool);
 
 #endif

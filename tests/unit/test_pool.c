@@ -1,6 +1,7 @@
 #include "tests/unit/unit.h"
 
 #include <stdint.h>
+#include <string.h>
 
 enum { OBJECTS = 600 };
 
@@ -37,8 +38,20 @@ START_TEST(a_size_that_wraps_is_refused)
 }
 END_TEST
 
+START_TEST(a_text_of_any_length_is_formatted_whole)
+{
+    for (int length = 1; length < 2000; length++) {
+        const char *text = pool_printf(&pool, "%*d", length, 7);
+
+        ck_assert_uint_eq(strlen(text), length);
+        ck_assert_int_eq(text[length - 1], '7');
+    }
+}
+END_TEST
+
 void unit_tests(TCase *tests)
 {
     tcase_add_test(tests, objects_are_zeroed_aligned_and_apart);
     tcase_add_test(tests, a_size_that_wraps_is_refused);
+    tcase_add_test(tests, a_text_of_any_length_is_formatted_whole);
 }
