@@ -94,6 +94,14 @@ static unsigned retry_seconds(const struct options *options)
     return (unsigned)MIN(text_number_or_zero(given), TORQUE_CFG_MAX_SECONDS);
 }
 
+/* To lay out the options would be a third of all that qsub computes. */
+static const char *usage_if_asked(const char *first_argument)
+{
+    if (!text_equal(first_argument, "--help"))
+        return "";
+    return command_printf(USAGE, (char *)command_need(option_help(&command_pool, 0)));
+}
+
 int main(int argc, char **argv)
 {
     struct client client = {0};
@@ -101,8 +109,7 @@ int main(int argc, char **argv)
     struct places places;
     struct input input;
 
-    command_begin(argc, argv,
-                  command_printf(USAGE, (char *)command_need(option_help(&command_pool, 0))));
+    command_begin(argc, argv, usage_if_asked(argv[1]));
     input_read(argc, argv, true, &input);
     if (site_qsub_settings()->sleep_seconds)
         sleep(site_qsub_settings()->sleep_seconds);
