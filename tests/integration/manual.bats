@@ -15,9 +15,31 @@ setup_file() {
     find_examples "$EXAMPLES" "${pages[@]}"
 }
 
-teardown() { sandbox_down; }
+teardown() {
+    if [[ ${rehearsal:-} ]]; then
+        exec {keyboard}>&-
+        wait "$rehearsal"
+    else
+        sandbox_down
+    fi
+}
 
 find_examples() { python3 "$BATS_TEST_DIRNAME/manual.py" "$@"; }
+
+# Makes the demo's cluster the sandbox. It lasts until the demo's shell has no more input.
+start_rehearsal() {
+    mkfifo keyboard
+    "${demo[@]}" --site "$old_site" --shell < keyboard > rehearsal.log 2>&1 3>&- &
+    rehearsal=$!
+    exec {keyboard}> keyboard
+    PATIENCE=300 eventually rehearsal_is_over
+    assert_match "$(< rehearsal.log)" 'You are root.* less ([^ ]+)/import/report.txt'
+    SANDBOX=${BASH_REMATCH[1]}
+}
+
+rehearsal_is_over() {
+    grep -q 'su - USER' rehearsal.log || has_ended "$rehearsal"
+}
 
 # In alice's home, where a job starts too.
 make_named_files() {
@@ -68,17 +90,14 @@ run_example() { # FILE
     esac
 }
 
-# Runs all examples of each page in their order, and reports every one that fails.
-run_pages() { # FOLDER...
-    local page example failures=0
-    for page in "$@"; do
-        for example in "$page"/*; do
-            run_example "$example" < /dev/null > example.log 2>&1 && continue
-            echo "${example#"$EXAMPLES"/}: status $?"
-            cat "$example" example.log
-            ((++failures))
-        done
-        [[ $(policy_files) == "$(< "$SANDBOX/first-policy")" ]] || change_policy restore_policy
+# Runs a page's examples in their order, and reports every one that fails.
+run_page() { # FOLDER
+    local example failures=0
+    for example in "$1"/*; do
+        run_example "$example" < /dev/null > example.log 2>&1 && continue
+        echo "${example#"$EXAMPLES"/}: status $?"
+        cat "$example" example.log
+        ((++failures))
     done
     ((failures == 0))
 }
@@ -99,26 +118,25 @@ run_pages() { # FOLDER...
     [[ $output == *"$shown"* ]] || fail "the README has:"$'\n'"$shown"
 }
 
-@test "the rehearsal of a move finds nothing wrong" {
-    run -0 "${demo[@]}" --site "$old_site" < /dev/null 3>&-
-    [[ $output != *'something above has failed'* ]]
-}
-
-@test "the steps of a move run, on the site that they make" {
-    sandbox_up --site "$old_site"
+@test "a move is rehearsed with no finding, and its steps run on that cluster" {
+    start_rehearsal
+    ! grep -q 'something above has failed' rehearsal.log || fail "$(< rehearsal.log)"
     make_named_files
-    run_pages "$EXAMPLES/moving.md"
+    run_page "$EXAMPLES/moving.md"
 }
 
 @test "the examples of all other pages run" {
-    local pages
+    local page failures=0
     sandbox_up --production
     make_named_files
     echo 'sleep infinity' > long.sh
     submit alice qsub -l nodes=c4 long.sh
     await_state RUNNING
-    mapfile -t pages < <(find "$EXAMPLES" -mindepth 1 -type d ! -name moving.md | sort)
-    run_pages "${pages[@]}"
+    for page in "$EXAMPLES"/*; do
+        [[ $page == */moving.md ]] || run_page "$page" || ((++failures))
+        [[ $(policy_files) == "$(< "$SANDBOX/first-policy")" ]] || change_policy restore_policy
+    done
+    ((failures == 0))
 }
 
 @test "every command has completion" {
