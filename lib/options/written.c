@@ -248,6 +248,8 @@ static int scan(struct scanner *scanner, struct written_options *written, struct
 int written_from_command(struct pool *pool, const char *const *words, size_t count,
                          struct written_options *written, struct errmsg *err)
 {
+    if (count == 0)
+        return 0;
     return scan(&(struct scanner){pool, words, words + count, {ORIGIN_OPTION, 0}}, written, err);
 }
 

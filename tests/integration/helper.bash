@@ -173,7 +173,7 @@ enter_test_folder() {
 reset_cluster() {
     [[ ${SANDBOX:-} ]] || return 0
     if [[ -z ${BATS_TEST_COMPLETED:-}${BATS_TEST_SKIPPED:-} ]]; then
-        root squeue --all --format '%i %j %T %r %N'
+        root squeue --all --states all --format '%i %j %T %r %N' | head -n 20
         tail -n 8 "$SANDBOX/log/slurmctld.log"
     fi
     eventually cancel_jobs

@@ -75,17 +75,6 @@ LUA
     submit alice qsub -h <<< true
 }
 
-@test "it works beside job_submit/lua" {
-    cat > "$SANDBOX/etc/job_submit.lua" <<'LUA'
-function slurm_job_submit(job) job.name = "renamed" return slurm.SUCCESS end
-function slurm_job_modify() return slurm.SUCCESS end
-LUA
-    sed -i 's/^JobSubmitPlugins=/&lua,/' "$SANDBOX/etc/slurm.conf"
-    write_policy <<< 'on_submit(function(job) reject(job.name .. " " .. _VERSION) end)'
-    restart_controller
-    assert_refused 'renamed Lua 5.4' alice qsub <<< true
-}
-
 @test "a hook sees the script, folder, mail and origins at every way in, sets the account and logs" {
     write_policy <<'LUA'
 server { defaults = { pmem = "50mb" } }
@@ -107,4 +96,16 @@ LUA
     assert_refused 'wrong script' alice qsub -N shut <<< true
     logged_since 0 'hook: user=alice: shut nil default nil'
     assert_match "$(alice nodespec explain job.sh)" "account +alice +hook.*log +job.sh user default a@example.org $PWD"
+}
+
+# The last test, as it leaves that plugin loaded.
+@test "it works beside job_submit/lua" {
+    cat > "$SANDBOX/etc/job_submit.lua" <<'LUA'
+function slurm_job_submit(job) job.name = "renamed" return slurm.SUCCESS end
+function slurm_job_modify() return slurm.SUCCESS end
+LUA
+    sed -i 's/^JobSubmitPlugins=/&lua,/' "$SANDBOX/etc/slurm.conf"
+    write_policy <<< 'on_submit(function(job) reject(job.name .. " " .. _VERSION) end)'
+    restart_controller
+    assert_refused 'renamed Lua 5.4' alice qsub <<< true
 }

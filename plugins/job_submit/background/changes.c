@@ -19,7 +19,7 @@ enum { AT_ONCE_MS = 1, RETRY_MS = 200, ROUTE_MS = 2000, UNDO_MS = 5000 };
 
 struct judge {
     struct round *round;
-    struct inventory *fresh; /* loaded once the round's own has lacked a name */
+    struct inventory *fresh; /* loaded where the round's own may be too old */
 };
 
 /* One job's change, on its way to a verdict. */
@@ -89,6 +89,20 @@ static bool finds_no_room(const struct replan_site *site, struct submitter *owne
            plan->stays_unrouted;
 }
 
+/* Returns whether it has loaded one, which it does once in a round at most. */
+static bool load_fresh_inventory(struct judge *judge, struct replan_site *site)
+{
+    struct errmsg ignored;
+
+    if (judge->fresh)
+        return false;
+    judge->fresh = cluster_inventory(&ignored);
+    if (!judge->fresh)
+        return false;
+    site->inventory = judge->fresh;
+    return true;
+}
+
 static enum result make_plan(struct judge *judge, const struct hearing *hearing,
                              struct replan *plan, struct errmsg *err)
 {
@@ -98,7 +112,6 @@ static enum result make_plan(struct judge *judge, const struct hearing *hearing,
                                .inventory = judge->fresh ? judge->fresh : judge->round->inventory,
                                .owner = &owner};
     enum site_answer known = site_submitter(job->uid, job->gid, job->pool, &owner, err);
-    struct errmsg ignored;
 
     if (known != SITE_KNOWN)
         return known == SITE_FAILED ? RESULT_REFUSED : RESULT_LATER;
@@ -106,14 +119,13 @@ static enum result make_plan(struct judge *judge, const struct hearing *hearing,
         return RESULT_DONE;
     if (policy_needs_submitter(site.policy))
         site.script = load_script(job);
+    /* A moved job may get its owner's default QOS, and an old one would go unnoticed. */
+    if (hearing->change.id && hearing->change.queue && job->qos)
+        load_fresh_inventory(judge, &site);
     if (replan_counted(&site, &owner, hearing, plan, err) == 0)
         return RESULT_DONE;
-    if (!plan->may_be_stale || judge->fresh || !hearing->change.id)
+    if (!plan->may_be_stale || !hearing->change.id || !load_fresh_inventory(judge, &site))
         return RESULT_REFUSED;
-    judge->fresh = cluster_inventory(&ignored);
-    if (!judge->fresh)
-        return RESULT_REFUSED;
-    site.inventory = judge->fresh;
     return replan_counted(&site, &owner, hearing, plan, err) == 0 ? RESULT_DONE : RESULT_REFUSED;
 }
 
