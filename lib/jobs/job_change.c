@@ -290,6 +290,32 @@ static size_t most_at_once(const struct job_request *request)
     return holds && database_exists() ? 16 : SIZE_MAX;
 }
 
+/* Every five seconds the controller tells slurmdbd of all new records at once, and to hold those
+ * then takes no wait. So the elements of a long range get their records first, by an empty update.
+ * It leaves out the last one, as Slurm makes no records if an update is for all that have none. */
+static void prepare_long_hold(const struct job_request *first)
+{
+    const struct job_request *last = first;
+    job_desc_msg_t nothing = job_update_nothing();
+    struct job_request request = {.kind = REQUEST_UPDATE, .update = &nothing};
+    struct errmsg ignored;
+    struct pool pool = {0};
+    size_t count = 0;
+
+    for (const struct job_request *at = first; at; at = next_job(at)) {
+        if (at->job.form != JOBID_ELEMENT || at->job.number != first->job.number)
+            break;
+        last = at;
+        count++;
+    }
+    if (count <= most_at_once(first))
+        return;
+    request.slurm_id = name_elements(first, last, &pool);
+    if (request.slurm_id)
+        send_request(&request, &ignored);
+    pool_release(&pool);
+}
+
 /* Sends the requests for one job, up to the first that fails, and moves *next past all of them. The
  * elements that follow with the same requests go along, as each call takes the controller's locks.
  */
@@ -328,6 +354,8 @@ int job_change_send(struct job_change *change, struct errmsg *err)
     *change = (struct job_change){0};
     if (check_operator(&taken, err) < 0)
         return -1;
+    if (next)
+        prepare_long_hold(next);
     while (next) {
         if (send_for_job(&next, err) == 0)
             any_done = true;

@@ -147,3 +147,9 @@ resources_used.mem=[0-9]+kb"
     sleeper -h -t 1-2
     assert_exits 208 '\[77\] does not exist' alice qsub -W "depend=afterok:${job_number}[77]" job.sh
 }
+
+@test "a long range is held exactly, though slurmdbd has not heard of its elements" {
+    sleeper -t 1-24 -a 203501010000
+    alice qhold -t 3-22 "$job"
+    assert_equal "$(element_states)" "$(echo {1,2}:W {3..22}:H {23,24}:W)"
+}
