@@ -26,6 +26,26 @@ static const struct {
     [STREAM_ERRORS] = {STDERR_FILENO, 'e', "ER", ENV_STDERR},
 };
 
+/* The way to the node's folders, from inside the job's mounts. It closes when the task starts. */
+static int node_root = -1;
+
+void folders_remember_node(void)
+{
+    node_root = open("/", O_PATH | O_DIRECTORY | O_CLOEXEC);
+}
+
+/* Slurm removes such a folder before its epilog. */
+static bool is_jobs_own(const char *path)
+{
+    struct stat ours, nodes;
+
+    if (node_root < 0 || stat(path, &ours) < 0)
+        return false;
+    if (fstatat(node_root, path + strspn(path, "/"), &nodes, AT_EMPTY_PATH) < 0)
+        return errno == ENOENT;
+    return ours.st_dev != nodes.st_dev || ours.st_ino != nodes.st_ino;
+}
+
 /* Like /tmp: anyone can make a folder there, and nobody can remove another's. */
 static void make_parent(const char *path)
 {
@@ -113,13 +133,19 @@ static bool is_spooled(const struct task *task, int which)
     return task->record.spools_output && !(kept && strchr(kept, streams[which].letter));
 }
 
+/* If Slurm ends the job, it is the epilog that delivers a spool. Output that could not last until
+ * then is written live. */
 static int make_spool(struct task *task, struct brief *brief, int which)
 {
-    const char *parent = parent_on_node(task, task->options->spool);
-    const char *prefix =
-        parent ? pool_printf(&task->pool, "%s/%s.%s", parent, brief->id, streams[which].suffix)
-               : NULL;
+    const char *parent = parent_on_node(task, task->options->spool), *prefix;
 
+    if (!parent)
+        return errmsg_nomem(task->err);
+    if (is_jobs_own(parent))
+        parent = "/var/tmp";
+    if (is_jobs_own(parent))
+        return 0;
+    prefix = pool_printf(&task->pool, "%s/%s.%s", parent, brief->id, streams[which].suffix);
     if (!prefix)
         return errmsg_nomem(task->err);
     return spool_create(&task->pool, prefix, &brief->streams[which], task->err);

@@ -5,6 +5,8 @@
 #include "lib/start/brief.h"
 #include "plugins/spank/task.h"
 
+/* As root, before Slurm gives the step folders of the job's own, as job_container/tmpfs does. */
+void folders_remember_node(void);
 /* As root: makes the folders that the site has named, if they are missing. */
 void folders_make_parents(const struct node_options *options);
 

@@ -123,6 +123,7 @@ int slurm_spank_init_post_opt(spank_t spank, int count, char **arguments)
     role.is_sister = !asks_to_be_first;
     jobfiles_path(options.dir, files.job, JOBFILE_BRIEF, brief_path);
     fault_expect();
+    folders_remember_node();
     /* Not in a later hook: 24.11 holds its authentication lock while it acts as the user. */
     if (role.is_first || options.mom_priv)
         controller_ask(files.job);
