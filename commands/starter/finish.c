@@ -24,6 +24,20 @@ void finish_say_killed(const char *cause)
     fprintf(stderr, "=>> PBS: job killed: %s\n", cause);
 }
 
+/* Slurm does not say how much the job had when it was killed. */
+void finish_say_over_memory(const struct brief *brief, bool is_here)
+{
+    const char *cause = "mem exceeded limit; a task passed the job's share on its node";
+
+    if (is_here)
+        cause = command_printf("mem exceeded limit %" PRId64 "kb; the job's share on %s is %" PRId64
+                               "mb",
+                               brief->memory_mb * 1024, brief->node, brief->memory_mb);
+    finish_say_killed(command_printf("%s. Ask for more with -l mem=, which is shared out over all "
+                                     "its slots, or with -l pmem=",
+                                     cause));
+}
+
 /* As in Torque, an epilogue's failure leaves the job's status as it is. */
 static void run_epilogue(const struct brief *brief, enum site_script script)
 {
@@ -121,26 +135,18 @@ static void say_over_walltime(const struct brief *brief)
         command_printf("walltime %" PRId64 " exceeded limit %" PRId64, used, brief->walltime));
 }
 
-/* Slurm does not say how much the job had when it was killed. */
-static void say_over_memory(const struct brief *brief)
-{
-    finish_say_killed(command_printf("mem exceeded limit %" PRId64 "kb; the job's share on %s is "
-                                     "%" PRId64 "mb. Ask for more with -l mem=, which is shared "
-                                     "out over all its slots, or with -l pmem=",
-                                     brief->memory_mb * 1024, brief->node, brief->memory_mb));
-}
-
 int finish_late_epilogues(const struct brief *brief)
 {
     bool was_ended = brief->status < 0 || brief->status == ENDING_SIGNALLED + SIGTERM;
+    bool starter_said_why = ending_status((int)brief->wait_status) == ENDING_OVER_MEMORY;
 
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     umask(S_IRWXG | S_IRWXO);
     reopen_streams(brief);
     if (brief->status == ENDING_OVER_WALLTIME)
         say_over_walltime(brief);
-    if (brief->status == ENDING_OVER_MEMORY)
-        say_over_memory(brief);
+    if (brief->status == ENDING_OVER_MEMORY && !starter_said_why)
+        finish_say_over_memory(brief, true);
     if (was_ended || brief->is_requeued)
         finish_precancel(brief);
     finish_epilogues(brief);

@@ -7,6 +7,8 @@
 
 /* Writes the line that tools look for in a job's errors. */
 void finish_say_killed(const char *cause);
+/* That line, for a job that passed its memory on this node, or in a task on any of them. */
+void finish_say_over_memory(const struct brief *brief, bool is_here);
 void finish_precancel(const struct brief *brief);
 /* Those that run as the user. */
 void finish_epilogues(const struct brief *brief);

@@ -1,5 +1,7 @@
 #include "commands/starter/signals.h"
 
+#include <poll.h>
+#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,16 +25,38 @@ void signals_unblock(void)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
+static struct timespec timespec_of(double seconds)
+{
+    time_t whole = (time_t)seconds;
+
+    return (struct timespec){.tv_sec = whole, .tv_nsec = (long)((seconds - (double)whole) * 1e9)};
+}
+
 int signals_wait(double seconds, siginfo_t *info)
 {
-    struct timespec limit = {.tv_sec = (time_t)seconds};
+    struct timespec limit = timespec_of(seconds);
     sigset_t all;
     int number;
 
-    limit.tv_nsec = (long)((seconds - (double)limit.tv_sec) * 1e9);
     sigfillset(&all);
     number = sigtimedwait(&all, info, &limit);
     return number > 0 ? number : 0;
+}
+
+int signals_wait_or_change(double seconds, int file, siginfo_t *info)
+{
+    struct timespec limit = timespec_of(seconds);
+    sigset_t all;
+    int signals;
+
+    sigfillset(&all);
+    signals = file < 0 ? -1 : signalfd(-1, &all, SFD_CLOEXEC);
+    if (signals < 0)
+        return signals_wait(seconds, info);
+    ppoll((struct pollfd[]){{.fd = signals, .events = POLLIN}, {.fd = file, .events = POLLPRI}}, 2,
+          &limit, NULL);
+    close(signals);
+    return signals_wait(0, info);
 }
 
 bool signal_is_pending(int number)

@@ -15,6 +15,7 @@ enum {
     SIGNAL_SCRIPT_ENDED,      /* with its status, if the login shell is not replaced by it */
     SIGNAL_CPU_USED,          /* a step has used one more share of cput: see limits.h */
     SIGNAL_OVER_PCPUT,        /* a step's process has passed pcput */
+    SIGNAL_OVER_MEMORY,       /* the kernel has killed a step's process */
 };
 
 /* Blocks every signal, so that the starter takes each when it is ready to. */
@@ -23,6 +24,8 @@ void signals_block(void);
 void signals_unblock(void);
 /* Waits for any signal. Returns its number, or 0 once the time has passed. */
 int signals_wait(double seconds, siginfo_t *info);
+/* The same, but it also returns 0 when poll() gives POLLPRI for that file, unless that is -1. */
+int signals_wait_or_change(double seconds, int file, siginfo_t *info);
 bool signal_is_pending(int number);
 
 struct witness {

@@ -6,12 +6,17 @@
 #include "commands/starter/script.h"
 #include "commands/starter/signals.h"
 #include "lib/formats/ending.h"
+#include "lib/start/oom.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <syslog.h>
 #include <unistd.h>
+
+enum { A_LONG_TIME = 86400, SECONDS_TO_BE_ENDED = 30 };
 
 static _Noreturn void become_task(const struct brief *brief, const char *const *command)
 {
@@ -53,12 +58,36 @@ static double count_cpu(const struct brief *brief, int64_t *reported)
     return limits_next_look(brief, &used, (double)(*reported + share) - used.cpu_seconds);
 }
 
+/* The first starter ends the job, and this step with it. If the step ended sooner, the script could
+ * go on, and even end with 0, before the signal had arrived. */
+static int end_for_memory(const struct brief *brief)
+{
+    descendants_signal(SIGSTOP, 0);
+    syslog(LOG_NOTICE, "job %" PRId64 ": a task passed the job's memory", brief->slurm_id);
+    tell_first_starter(brief, SIGNAL_OVER_MEMORY);
+    sleep(SECONDS_TO_BE_ENDED);
+    descendants_kill();
+    return ENDING_SIGNALLED + SIGKILL;
+}
+
+/* As a subreaper we also get the task's orphans. */
+static bool has_ended(pid_t task, int *status)
+{
+    for (pid_t ended = waitpid(-1, status, WNOHANG); ended > 0;
+         ended = waitpid(-1, status, WNOHANG))
+        if (ended == task)
+            return true;
+    return false;
+}
+
 int step_run_task(const struct brief *brief, const char *const *command)
 {
+    bool counts_cpu = limits_count_cpu(&brief->limits);
+    int memory_kills = brief->watches_memory ? oom_open() : -1;
     int64_t reported = 0;
     pid_t task;
 
-    if (!limits_count_cpu(&brief->limits))
+    if (!counts_cpu && memory_kills < 0)
         become_task(brief, command);
     /* Slurm sends a step's signals to all of its processes, so there are none to pass on. */
     signals_block();
@@ -71,13 +100,14 @@ int step_run_task(const struct brief *brief, const char *const *command)
         become_task(brief, command);
     }
     for (;;) {
-        double pause = count_cpu(brief, &reported);
+        double pause = counts_cpu ? count_cpu(brief, &reported) : A_LONG_TIME;
         int status;
+        bool task_ended = has_ended(task, &status);
 
-        for (pid_t ended = waitpid(-1, &status, WNOHANG); ended > 0;
-             ended = waitpid(-1, &status, WNOHANG))
-            if (ended == task)
-                return script_status(status);
-        signals_wait(pause, NULL);
+        if (oom_has_killed(memory_kills))
+            return end_for_memory(brief);
+        if (task_ended)
+            return script_status(status);
+        signals_wait_or_change(pause, memory_kills, NULL);
     }
 }

@@ -1,4 +1,4 @@
-/* step.h: a task of a step, in a job that has limits on its processes. */
+/* step.h: a task of a step, in a job that has limits on its processes or its memory. */
 #ifndef NODESPEC_STARTER_STEP_H
 #define NODESPEC_STARTER_STEP_H
 

@@ -7,6 +7,7 @@
 #include "commands/starter/script.h"
 #include "commands/starter/signals.h"
 #include "lib/formats/ending.h"
+#include "lib/start/oom.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -32,7 +33,9 @@ struct watch {
     double cpu_before; /* that of the prologues and of staging */
     int64_t cpu_of_steps;
     double next_look;
-    time_t kill_at; /* once it is over a limit */
+    int memory_kills; /* from oom_open() */
+    enum ending over; /* this and kill_at are set once it is over a limit */
+    time_t kill_at;
 
     time_t warn_at, ask_at; /* both 0 if no warning is due */
 };
@@ -52,7 +55,26 @@ static void end_for_cpu(struct watch *watch, const char *cause)
     finish_say_killed(cause);
     finish_precancel(watch->brief);
     descendants_signal(SIGTERM, watch->witness.pid);
+    watch->over = ENDING_OVER_CPU_TIME;
     watch->kill_at = time(NULL) + SECONDS_TO_KILL;
+}
+
+/* The signal comes first, as the script is about to go on without the process that it lost. */
+static void end_for_memory(struct watch *watch, bool is_here)
+{
+    if (watch->kill_at)
+        return;
+    descendants_signal(SIGTERM, watch->witness.pid);
+    finish_say_over_memory(watch->brief, is_here);
+    finish_precancel(watch->brief);
+    watch->over = ENDING_OVER_MEMORY;
+    watch->kill_at = time(NULL) + SECONDS_TO_KILL;
+}
+
+static void check_memory(struct watch *watch)
+{
+    if (oom_has_killed(watch->memory_kills))
+        end_for_memory(watch, true);
 }
 
 static void end_for_pcput(struct watch *watch)
@@ -122,6 +144,7 @@ static double keep_time(struct watch *watch)
     bool may_warn = watch->ask_at && watch->outcome.ran_script;
     double next = now() + A_LONG_TIME;
 
+    check_memory(watch);
     if (counts_cpu && now() >= watch->next_look)
         count_cpu(watch);
     if (may_warn && now() >= (double)watch->ask_at)
@@ -159,6 +182,9 @@ static void take_signal(struct watch *watch, int number, const siginfo_t *info)
         return;
     case SIGNAL_OVER_PCPUT:
         end_for_pcput(watch);
+        return;
+    case SIGNAL_OVER_MEMORY:
+        end_for_memory(watch, !watch->brief->has_sisters);
         return;
     default:
         break;
@@ -214,6 +240,8 @@ struct outcome watch_job(const struct brief *brief, const struct login *login)
 
     if (limits_count_cpu(&brief->limits))
         watch.cpu_before = descendants_measure().cpu_seconds;
+    /* At a terminal the user sees the kill, and keeps the shell. */
+    watch.memory_kills = brief->is_interactive ? -1 : oom_open();
     plan_first_warning(&watch);
     watch.witness = witness_start();
     watch.child = watch.script = login_start(brief, login);
@@ -228,16 +256,17 @@ struct outcome watch_job(const struct brief *brief, const struct login *login)
 
         /* Not before keep_time(), which may have taken a SIGCHLD while it ran a program. */
         collect_children(&watch);
-        number = watch.child_ended ? 0 : signals_wait(pause, &info);
+        number = watch.child_ended ? 0 : signals_wait_or_change(pause, watch.memory_kills, &info);
         if (number)
             take_signal(&watch, number, &info);
     }
     take_pending_signals(&watch);
+    check_memory(&watch);
     if (limits_count_cpu(&brief->limits))
         count_cpu(&watch);
     witness_end(&watch.witness);
     end_leftovers(&watch);
-    if (watch.kill_at)
-        watch.outcome.status = ENDING_OVER_CPU_TIME;
+    if (watch.over)
+        watch.outcome.status = watch.over;
     return watch.outcome;
 }

@@ -1,4 +1,4 @@
-/* watch.h: the starter's work while the script runs: signals, CPU time and the last warning. */
+/* watch.h: the starter's work while the script runs: signals, limits and the last warning. */
 #ifndef NODESPEC_STARTER_WATCH_H
 #define NODESPEC_STARTER_WATCH_H
 

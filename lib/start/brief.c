@@ -25,6 +25,7 @@ static const struct field table[] = {
     ROW(FIELD_FLAG, is_sister),
     ROW(FIELD_FLAG, is_interactive),
     ROW(FIELD_FLAG, has_sisters),
+    ROW(FIELD_FLAG, watches_memory),
     ROW(FIELD_TEXT, program),
     ROW(FIELD_TEXT, node),
     ROW(FIELD_NUMBER, slurm_id),

@@ -45,6 +45,7 @@ struct brief {
     bool is_sister; /* the task that readies another node; with neither, a task of a step */
     bool is_interactive;
     bool has_sisters;
+    bool watches_memory; /* for a task of a step: the job ends if the kernel kills part of it */
     const char *program; /* the task's own, if the starter has taken its place in argv */
     const char *node;
     int64_t slurm_id; /* of the first component */

@@ -3,6 +3,7 @@
 #include "lib/formats/ending.h"
 #include "lib/request/signals.h"
 #include "lib/slurm/compat.h"
+#include "lib/start/oom.h"
 #include "lib/util/text.h"
 #include "plugins/spank/describe.h"
 #include "plugins/spank/fault.h"
@@ -48,6 +49,22 @@ static int put_starter_in_front(struct task *task, struct brief *brief)
     return 0;
 }
 
+/* The steps of pbsdsh and mpirun have all of the job's memory on a node. One of the user's own srun
+ * may have less, so its kill is left to Slurm and to the script. */
+static bool must_watch_memory(const struct task *task, const struct brief *brief)
+{
+    char **argv = task_argv(task);
+    int memory_kills;
+
+    if (brief->is_interactive || !argv || !text_equal(argv[0], NODESPEC_LIBEXECDIR "/task-node"))
+        return false;
+    memory_kills = oom_open();
+    if (memory_kills < 0)
+        return false;
+    close(memory_kills);
+    return true;
+}
+
 /* A task of a step needs the starter only for limits. */
 static int prepare_step(struct task *task, struct brief *brief)
 {
@@ -59,7 +76,8 @@ static int prepare_step(struct task *task, struct brief *brief)
     if (has_our_tmpdir && !task_user_has_set(task, "TMPDIR") &&
         folders_give_tmpdir(task, &unused) < 0)
         return -1;
-    if (memcmp(&brief->limits, &none, sizeof none) == 0)
+    brief->watches_memory = must_watch_memory(task, brief);
+    if (!brief->watches_memory && memcmp(&brief->limits, &none, sizeof none) == 0)
         return 0;
     return put_starter_in_front(task, brief);
 }
