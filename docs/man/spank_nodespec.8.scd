@@ -31,9 +31,24 @@ If Slurm ends the job, whatever is left of the fifth step is done in state E. So
 *KillWait*, Slurm's delay before SIGKILL, does not cut it short. If slurm.conf sets
 *PrologEpilogTimeout*, it must leave time for all of this.
 
-Slurm enforces memory. With cgroups, a job that passes its limit has status -10.
-With *OverMemoryKill* in place of cgroups it has status 265, as the controller
-learns only of the signal. Either way, a line in its errors gives the cause.
+# MEMORY
+
+Slurm enforces a job's memory in one of three ways, as the site has set it up.
+
+With cgroup v2
+	The kernel kills the largest process. If that is part of the script, or of a
+	task of *pbsdsh* or *mpirun* on any node, the whole job is ended, with SIGTERM
+	and status -10. Its errors have *=>> PBS: job killed: mem exceeded limit*. For
+	a task that line names no node, but the node's syslog names the job. A step of
+	the user's own *srun* fails alone, and the shell of *qsub -I* goes on.
+
+With cgroup v1
+	The job goes on after such a kill. It ends with -10 only if the process was
+	one of the script's own, and only once the script has ended.
+
+With *OverMemoryKill*
+	The job is ended with that line in its errors, but with status 265, as the
+	controller learns only of the signal.
 
 # OPTIONS
 
@@ -50,9 +65,14 @@ They stand for lines of Torque's *mom_priv/config*. A value holds no blank.
 	be able to write there. A missing folder is made with mode 1777. *%n* and
 	*%h* are as in slurm.conf.
 
+	Slurm's *job_container/tmpfs* gives each job a /tmp of its own. It removes
+	that before the site's epilogue runs, and before the files of a job that Slurm
+	ends are staged out. If those need *TMPDIR*, name a folder outside it.
+
 *spool=*_folder_
 	Holds the output of jobs with *output = "at_end"* (see *nodespec.lua*(5));
-	by default the same folder as for *tmpdir*.
+	by default the same folder as for *tmpdir*. If that folder is the job's own,
+	as just described, /var/tmp is used; if that is too, output is written live.
 
 *usecp=*_hosts_*:*_from_*,*_to_
 	For staging: the folder _from_ on those hosts, a pattern such as
