@@ -114,7 +114,8 @@ SETTINGS
     ((${#gpus[@]} == 0)) || echo GresTypes=gpu
     ! has_service slurmdbd || printf '%s\n' AccountingStorageType=accounting_storage/slurmdbd AccountingStorageHost=head
     ! $production || production_settings
-    ! has_service backup || printf '%s\n' SlurmctldHost=backup SlurmctldTimeout=3 CommunicationParameters=NoCtldInAddrAny
+    # Below 4 seconds, the controller writes its heartbeat without a pause.
+    ! has_service backup || printf '%s\n' SlurmctldHost=backup SlurmctldTimeout=4 CommunicationParameters=NoCtldInAddrAny
     # Phantoms are powered-down cloud nodes, the one kind that the controller never tries to reach.
     if ((phantoms > 0)) || $site_has_phantoms; then
         printf '%s\n' {Suspend,Resume}Program=/bin/true SuspendTime=100000000 ResumeTimeout=60000 \

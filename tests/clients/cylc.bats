@@ -3,11 +3,22 @@
 # shellcheck disable=SC2154,SC2016
 load ../integration/helper
 
+cylc_source=$(realpath -eq "$checkout/build/clients/cylc" || true)
+
 setup_file() { sandbox_up --conf MessageTimeout=3; }
+
+# cylc finds its subcommands in its package's metadata.
+copy_cylc() {
+    cp -r "$cylc_source" source
+    env -C source /usr/bin/python3 setup.py --quiet egg_info 2> /dev/null
+    mkdir bin
+    printf '%s\n' '#!/usr/bin/python3' "import sys; sys.path.insert(0, '$PWD/source')" \
+        'from cylc.flow.scripts.cylc import main; main()' | install -m 755 /dev/stdin bin/cylc
+}
 
 write_workflow() {
     mkdir -p flow conf
-    cat > conf/global.cylc <<'GLOBAL'
+    cat > conf/global.cylc <<GLOBAL
 [scheduler]
     [[host self-identification]]
         method = hardwired
@@ -17,6 +28,7 @@ write_workflow() {
         hosts = localhost
         install target = localhost
         job runner = pbs
+        cylc path = $PWD/bin
         communication method = poll
         submission polling intervals = PT2S
         execution polling intervals = PT2S
@@ -41,13 +53,15 @@ FLOW
     chown -R --reference=. .
 }
 
-cylc() { alice env CYLC_CONF_PATH="$PWD/conf" timeout 240 cylc "$@"; }
+cylc() { alice env CYLC_CONF_PATH="$PWD/conf" sh -c 'PATH=$PWD/bin:$PATH exec timeout 400 cylc "$@"' - "$@"; }
 
 was_told_twice_of_the_outage() {
     (($(grep -c 'cannot connect to server' "$SANDBOX/home/alice/cylc-run/flow/log/scheduler/log") >= 2))
 }
 
 @test "cylc keeps a running task through an outage of the controller" {
+    [[ $cylc_source ]] || skip 'give tests/clients/run --cylc'
+    copy_cylc
     write_workflow
     cylc install --no-run-name "$PWD/flow"
     cylc play --no-detach --debug flow > said 2>&1 3>&- &

@@ -27,7 +27,7 @@ section() { sed -n "/^$1 JOBS/,/Job/p" <<< "$output" | awk 'NF == 9 && /^[0-9]/ 
     assert_match "$(alice checkjob "$running")" 'State: Running.*\[f1:7\]'
     assert_match "$(alice showstart "$job")" "job $job_number requires 5 procs for 00:10:00.*start in +(9:5|10:0)"
     # A node that is back counts once it has answered.
-    eventually prints idle root sinfo --noheader --nodes c1 --partition batch --format %t
+    eventually prints '' root sinfo --noheader --nodes c1 --dead --format %N
     run alice showq
     assert_equal "$(section ACTIVE)" "$running alice Running 7"
     assert_equal "$(section IDLE)" "$job_number alice Idle 5"

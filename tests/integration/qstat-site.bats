@@ -37,7 +37,7 @@ setup_file() { # only backfill starts jobs
     sleeper -N secret -l nodes=c1
     await_letter R
     assert_match "$(alice showq) $(alice pbsnodes c1)" "$job_number +alice.*jobs = 0[-0-9]*/$job"
-    for command in showq 'showq -r' 'showq -i' 'showq -b' 'showq -u alice' 'pbsnodes c1' 'pbsnodes -aSj'; do
+    for command in showq 'showq -r' 'showq -i' 'showq -b' 'showq -u alice' 'pbsnodes c1' 'pbsnodes -x'; do
         # shellcheck disable=SC2086 # a command with its options
         run -0 bob $command
         [[ $output != *@(alice|secret|"$job")* ]] || fail "$command shows: $output"
