@@ -1,5 +1,5 @@
 EXTRA_DIST += tests/clients tests/compile-against tests/fixtures tests/fuzz/run tests/integration \
-	tests/plugin/races tests/plugin/slow_groups.c tests/run tests/soak
+	tests/plugin/races tests/plugin/slow_groups.c tests/run tests/soak tests/vm
 
 if HAVE_CHECK
 include tests/unit/Makefile.inc

@@ -232,10 +232,7 @@ static int add_partition(struct inventory *inventory, const struct partition *gi
     else
         inventory->partition_count++;
     for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
-        if (!*texts[i])
-            continue;
-        *texts[i] = pool_strdup(&inventory->pool, *texts[i]);
-        if (!*texts[i])
+        if (pool_keep(&inventory->pool, texts[i]) < 0)
             return -1;
     }
     return 0;

@@ -142,10 +142,7 @@ static int route_or_wait(struct routing *routing, struct errmsg *err)
 
 static int keep(struct pool *pool, const char **text, struct errmsg *err)
 {
-    if (!*text)
-        return 0;
-    *text = pool_strdup(pool, *text);
-    return *text ? 0 : errmsg_nomem(err);
+    return pool_keep(pool, text) < 0 ? errmsg_nomem(err) : 0;
 }
 
 /* Takes the request from the queue it has entered to the one where it stays, and gives it the

@@ -16,8 +16,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define HELPER NODESPEC_LIBEXECDIR "/task-node"
-
 /* The step shares all that the job has on a node with its other steps, so it never waits for them.
  * If a helper dies, only the end of the whole step can tell us that its tasks are lost. The rest
  * overrides whatever slurm.conf would have it do. */
@@ -132,7 +130,7 @@ static void add_arguments(struct command_line *line, const struct step_request *
         add(line, argv, fixed_options[i]);
     if (cluster_binds_tasks())
         add(line, argv, "--cpu-bind=none"); /* to all of the job's CPUs on the node */
-    add(line, argv, request->program ? request->program : HELPER);
+    add(line, argv, request->program ? request->program : STEP_HELPER);
 }
 
 static _Noreturn void become_srun(const struct command_line *line, int input, int output,

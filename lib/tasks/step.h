@@ -9,6 +9,7 @@
 #include <sys/types.h>
 
 #define STEP_SRUN SLURM_BINDIR "srun"
+#define STEP_HELPER NODESPEC_LIBEXECDIR "/task-node"
 
 struct step_request {
     const struct layout *layout;

@@ -72,6 +72,14 @@ char *pool_strdup(struct pool *pool, const char *text)
     return pool_strndup(pool, text, strlen(text));
 }
 
+int pool_keep(struct pool *pool, const char **text)
+{
+    if (!*text)
+        return 0;
+    *text = pool_strdup(pool, *text);
+    return *text ? 0 : -1;
+}
+
 void pool_release(struct pool *pool)
 {
     while (pool->blocks) {

@@ -20,6 +20,8 @@ char *pool_strndup(struct pool *pool, const char *text, size_t length);
 char *pool_printf(struct pool *pool, const char *format, ...) __attribute__((format(printf, 2, 3)));
 char *pool_vprintf(struct pool *pool, const char *format, va_list args)
     __attribute__((format(printf, 2, 0)));
+/* Points *text, unless that is NULL, to a copy in the pool. Returns -1 if memory runs out. */
+int pool_keep(struct pool *pool, const char **text);
 void pool_release(struct pool *pool);
 
 #endif

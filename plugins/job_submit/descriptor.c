@@ -211,10 +211,7 @@ int descriptor_copy(struct pool *pool, const job_desc_msg_t *job, job_desc_msg_t
 
     *copy = *job;
     for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
-        if (!*texts[i])
-            continue;
-        *texts[i] = pool_strdup(pool, *texts[i]);
-        if (!*texts[i])
+        if (pool_keep(pool, (const char **)texts[i]) < 0)
             return -1;
     }
     return 0;

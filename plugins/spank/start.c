@@ -4,6 +4,7 @@
 #include "lib/request/signals.h"
 #include "lib/slurm/compat.h"
 #include "lib/start/oom.h"
+#include "lib/tasks/step.h"
 #include "lib/util/text.h"
 #include "plugins/spank/describe.h"
 #include "plugins/spank/fault.h"
@@ -56,7 +57,7 @@ static bool must_watch_memory(const struct task *task, const struct brief *brief
     char **argv = task_argv(task);
     int memory_kills;
 
-    if (brief->is_interactive || !argv || !text_equal(argv[0], NODESPEC_LIBEXECDIR "/task-node"))
+    if (brief->is_interactive || !argv || !text_equal(argv[0], STEP_HELPER))
         return false;
     memory_kills = oom_open();
     if (memory_kills < 0)
