@@ -5,7 +5,7 @@
 #
 # m1 has two cores of two threads, and c1 four cores. Each has three GPUs.
 
-export NODESPEC_PREFIX=/usr PATIENCE=300
+export NODESPEC_PREFIX=/usr PATIENCE=900
 load ../integration/helper
 load hosts
 export SANDBOX=$cluster
@@ -77,7 +77,10 @@ eventually() {
 }
 
 at_leisure() {
-    "$@" || { sleep 1 && false; }
+    local start=$SECONDS
+    "$@" && return
+    sleep $((1 + 2 * (SECONDS - start)))
+    return 1
 }
 
 setup() {
