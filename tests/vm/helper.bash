@@ -54,10 +54,13 @@ CONF
     mkdir -p "$cluster/etc/mom_priv"
 }
 
-# Starts Slurm afresh, with those lines added to slurm.conf.
+# Has Slurm run with those lines added to slurm.conf.
 slurm_up() { # [LINE...]
-    for_each_host on systemctl stop slurmd slurmctld
+    local before
+    before=$(cat "$cluster"/etc/*.conf 2> /dev/null || true)
     write_configuration "$@"
+    [[ $(cat "$cluster"/etc/*.conf) != "$before" ]] || return 0
+    for_each_host on systemctl stop slurmd slurmctld
     on m1 systemctl start slurmctld
     for_each_host on systemctl start slurmd
     eventually prints 'idle 2' root sinfo --noheader --format '%T %D'
