@@ -18,7 +18,8 @@ LIKE_PARTS = ("1", "1:ppn=2", "1:ppn=4", "2:ppn=2", "2:compute:ppn=4", "1:bigmem
 UNLIKE_PARTS = ("1:master+2:compute:ppn=2", "1:ppn=4+2:compute:ppn=2", "1:bigmem:ppn=3+2:ppn=1",
                 "2:compute:ppn=3+1:master", "c2:ppn=2+1:bigmem:ppn=4", "1+1:compute:ppn=3+1:bigmem:ppn=5")
 COUNTED_PARTS = ("1:master+2:compute", "1:bigmem:ppn=2+1:compute:ppn=2")
-WAITING_JOBS = 8  # so many keep the cluster busy
+SMALL_JOBS = ("1", "1", "1:ppn=2")  # they fill the gaps that the others leave
+WAITING_JOBS = 20  # so many keep the cluster busy
 DRAIN_SECONDS = 300
 POLICY = """queue "batch" {{ defaults = {{ walltime = "{}:00" }} }}
 queue "parallel" {{ defaults = {{ walltime = "10:00" }} }}
@@ -36,12 +37,14 @@ class Users:
     def draw_job(self):
         pick = self.random.choice
         self.count += 1
-        kind = pick(["plain"] * 5 + ["unlike"] * 5 + ["array", "mpi", "native", "sbatch", "interactive"])
-        specs = {"plain": LIKE_PARTS, "native": ("1",), "array": COUNTED_PARTS, "sbatch": COUNTED_PARTS}
+        kind = pick(["small"] * 10 + ["plain"] * 4 + ["unlike"] * 4 +
+                    ["array", "mpi", "native", "sbatch", "interactive"])
+        specs = {"small": SMALL_JOBS, "plain": LIKE_PARTS, "native": ("1",), "array": COUNTED_PARTS,
+                 "sbatch": COUNTED_PARTS}
         return {
             "name": f"job{self.count}", "kind": kind, "user": pick(USERS),
             "nodes": pick(specs.get(kind, UNLIKE_PARTS)), "queue": pick(("batch", "parallel")),
-            "seconds": self.random.randint(2, 10), "status": pick((0, 0, 0, 0, 3)),
+            "seconds": self.random.randint(5, 25), "status": pick((0, 0, 0, 0, 3)),
             "rerunnable": pick("yyyn"), "qos": pick(["normal"] * 6 + ["spare", "urgent"]),
             "indexes": ["1", "2"] if kind == "array" else ["none"],
         }
@@ -51,7 +54,9 @@ class Users:
         work = self.cluster.work
         line = f"bash {work}/job.sh {work} {job['name']} {job['seconds']} {job['status']}"
         line += " mpi" if job["kind"] == "mpi" else ""
-        resources = f"nodes={job['nodes']},walltime={job['seconds']}:00,qos={job['qos']}"
+        # Slurm plans in minutes. A small job's short walltime lets backfill start it.
+        minutes = 3 if job["kind"] == "small" else job["seconds"]
+        resources = f"nodes={job['nodes']},walltime={minutes}:00,qos={job['qos']}"
         log = f"{work}/logs/{job['name']}"
         if job["kind"] in ("native", "sbatch"):
             header = f"#PBS -l {resources}" if job["kind"] == "sbatch" else "#SBATCH -t 10"
@@ -144,8 +149,15 @@ class Faults:
 
     def fail_over(self, _):
         self.cluster.daemon("stop", "slurmctld")
-        time.sleep(15)
+        self.cluster.run("root", "scontrol", "takeover")
+        self.pause()
+        # In later releases a backup hangs when it hands control back, also without our plugin.
+        can_hand_back = self.cluster.ask("scontrol", "--version")[0].split()[1].startswith("22.")
+        if not can_hand_back:
+            self.cluster.daemon("stop", "backup")
         self.cluster.daemon("start", "slurmctld")
+        if not can_hand_back:
+            self.cluster.daemon("start", "backup")
 
     def reconfigure(self, _):
         self.cluster.run("root", "scontrol", "reconfigure")
@@ -186,7 +198,7 @@ def prepare(cluster):
     shutil.copy(pathlib.Path(__file__).with_name("job.sh"), cluster.work)
     (cluster.folder / "etc" / "nodespec.lua").write_text(POLICY.format(10))
     for words in ("add qos spare", "add qos urgent Preempt=spare",
-                  "modify qos normal set MaxTRESPerUser=cpu=24",
+                  "modify qos normal set MaxTRESPerUser=cpu=26",
                   "modify user alice,bob set QOS+=spare,urgent"):
         cluster.ask("sacctmgr", "--immediate", *words.split())
     time.sleep(3)
