@@ -81,7 +81,7 @@ eventually() {
 
 at_leisure() {
     local start=$SECONDS
-    "$@" && return
+    "$@" && return 0
     sleep $((1 + 2 * (SECONDS - start)))
     return 1
 }

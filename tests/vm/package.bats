@@ -22,7 +22,7 @@ packaged() { # REGEX
 }
 
 @test "qmgr makes a queue, whose default nodespec a job gets" {
-    root qmgr -c 'set queue batch resources_default.nodes = 1:master:ppn=2+1:compute:ppn=2'
+    change_policy root qmgr -c 'set queue batch resources_default.nodes = 1:master:ppn=2+1:compute:ppn=2'
     job_script <<< slots
     run_job alice qsub -q batch job.sh
     assert_equal "$output" 'm1:2 c1:2'
