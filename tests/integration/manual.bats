@@ -7,12 +7,8 @@ old_site=$checkout/tests/fixtures/site
 demo=("$checkout/contrib/demo" --prefix "$NODESPEC_PREFIX")
 
 setup_file() {
-    local page pages=()
     export EXAMPLES=$BATS_FILE_TMPDIR/examples
-    for page in "$checkout"/{README.md,docs/*.md,docs/man/*.scd}; do
-        [[ $page == */@(performance|releases).md ]] || pages+=("$page")
-    done
-    find_examples "$EXAMPLES" "${pages[@]}"
+    find_examples "$EXAMPLES" "$checkout"/{README.md,docs/*.md,docs/man/*.scd}
 }
 
 teardown() {
