@@ -39,7 +39,7 @@ JobAcctGatherType=jobacct_gather/cgroup
 SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 DefMemPerCPU=200
-SchedulerParameters=bf_interval=1,batch_sched_delay=0,sched_min_interval=0
+SchedulerParameters=bf_interval=1,batch_sched_delay=0,sched_min_interval=0,bf_hetjob_prio=min,bf_continue,bf_max_time=30
 JobSubmitPlugins=nodespec
 GresTypes=gpu
 NodeName=m1 CoresPerSocket=2 ThreadsPerCore=2 RealMemory=1500 Gres=gpu:3 Features=master
