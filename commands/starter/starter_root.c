@@ -2,6 +2,8 @@
  *
  *     starter-root prologue BRIEF    waits for a byte on its input, then runs the site's prologue
  *     starter-root end BRIEF         from Slurm's epilog, when none of the job's processes is left
+ *     starter-root end-if-missed BRIEF    the same when slurmd starts, if Slurm is done with the
+ * job
  *
  * The brief is root's own file. Users' text in it is only ever passed on, as arguments. All that
  * touches a user's files is left to the starter, which runs as the user. */
@@ -9,10 +11,12 @@
 #include "lib/formats/ending.h"
 #include "lib/slurm/cluster.h"
 #include "lib/slurm/compat.h"
+#include "lib/slurm/hostlist.h"
 #include "lib/start/descendants.h"
 #include "lib/start/process.h"
 #include "lib/start/progress.h"
 #include "lib/start/site_script.h"
+#include "lib/start/spool.h"
 #include "lib/util/text.h"
 
 #include <dirent.h>
@@ -179,14 +183,20 @@ static void run_epilogue(const struct brief *brief)
     close(errors);
 }
 
-static int end_job(const char *path)
+static struct brief load_brief(const char *path)
 {
-    static const char starter[] = STARTER_PROGRAM;
     struct brief brief;
     struct errmsg err;
 
     if (brief_load(&command_pool, path, &brief, &err) < 0)
         command_fail(&err);
+    return brief;
+}
+
+static int end_job(struct brief brief)
+{
+    static const char starter[] = STARTER_PROGRAM;
+
     /* The task never wrote it: the job is native, or its node could not start it. */
     if (!brief.user)
         return 0;
@@ -212,6 +222,64 @@ static int end_job(const char *path)
                                   hand_over(STDERR_FILENO), NULL},
                  SECONDS_FOR_FILES);
     return 0;
+}
+
+/* While a job is completing, Slurm lists the nodes whose epilog is yet to end. */
+static bool is_in_use(const struct brief *brief, const slurm_job_info_t *job)
+{
+    uint32_t state = job->job_state & JOB_STATE_BASE;
+    struct words hosts = {0};
+    struct errmsg err;
+
+    /* Even a run on other nodes may share this one's TMPDIR. */
+    if (state == JOB_RUNNING || state == JOB_SUSPENDED)
+        return true;
+    if (!(job->job_state & JOB_COMPLETING) || !job->nodes || !*job->nodes)
+        return false;
+    if (hostlist_expand(&command_pool, job->nodes, &hosts, &err) < 0)
+        return true;
+    return words_has(&hosts, brief->node);
+}
+
+static int ask_whether_missed(const struct brief *brief)
+{
+    job_info_msg_t *reply;
+    int result = MISSED_END_DONE;
+
+    cluster_connect();
+    if (slurm_load_job(&reply, (uint32_t)brief->slurm_id, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS)
+        return errno == ESLURM_INVALID_JOB_ID ? MISSED_END_DONE : MISSED_END_NO_CONTROLLER;
+    for (uint32_t i = 0; i < reply->record_count; i++) {
+        const slurm_job_info_t *job = &reply->job_array[i];
+        bool is_this_job = job->job_id == brief->slurm_id || job->het_job_id == brief->slurm_id;
+
+        if (is_this_job && is_in_use(brief, job))
+            result = MISSED_END_NOT_DUE;
+    }
+    slurm_free_job_info_msg(reply);
+    return result;
+}
+
+static int end_if_missed(struct brief brief)
+{
+    char kept[PATH_MAX];
+    int result;
+
+    /* A job whose starter runs needs no question to the controller. */
+    if (!brief.user || (brief.is_first && kill((pid_t)brief.session, 0) == 0))
+        return MISSED_END_NOT_DUE;
+    result = ask_whether_missed(&brief);
+    if (result != MISSED_END_DONE)
+        return result;
+    /* The job may have run again since, and those results must stay. */
+    brief.is_requeued = true;
+    for (int which = 0; which < STREAM_COUNT; which++) {
+        if (!brief.streams[which].spool)
+            continue;
+        spool_name_kept_file(&brief, which, kept);
+        brief.streams[which].path = command_printf("%s", kept);
+    }
+    return end_job(brief);
 }
 
 /* Slurm leaves some of its own open, and the user's programs must get none. */
@@ -254,6 +322,8 @@ int main(int argc, char **argv)
     if (argc == 3 && text_equal(argv[1], "prologue"))
         return run_prologue(argv[2]);
     if (argc == 3 && text_equal(argv[1], "end"))
-        return end_job(argv[2]);
+        return end_job(load_brief(argv[2]));
+    if (argc == 3 && text_equal(argv[1], "end-if-missed"))
+        return end_if_missed(load_brief(argv[2]));
     command_die(STATUS_USAGE, "starter-root: this program is for the SPANK plugin");
 }

@@ -21,6 +21,8 @@
 
 /* Open MPI starts its command so for an account with sh or ksh. */
 #define READS_PROFILE "( test ! -r ./.profile || . ./.profile;"
+/* With a prefix, Open MPI sets paths in the words of the account's shell. */
+#define WRITTEN_FOR_CSH "if ( $?LD_LIBRARY_PATH"
 
 enum {
     STATUS_UNKNOWN = -1,
@@ -153,8 +155,7 @@ static struct words without_start_up_files(struct remote_call *call)
         call->words = (struct words){0};
         command_add(&call->words, command_printf("(%s", rest));
     }
-    /* Where Open MPI sets a PATH, it writes for the account's shell. */
-    if (!strstr(command, "set path = ("))
+    if (!strstr(command, WRITTEN_FOR_CSH))
         return remote_call_argv(call, bash);
     account = getpwuid(getuid());
     if (account && strstr(account->pw_shell, "csh"))

@@ -18,10 +18,14 @@ list() { # WHAT FIELD [CONDITION...]
     command sacctmgr --noheader --parsable2 show "$1" "${@:3}" format="$2"
 }
 
-# slurmctld tells slurmdbd of the licence when it starts.
+# slurmctld tells slurmdbd of the licence when it starts, some moments after it begins to listen.
 require_job_licence() {
-    [[ $(list tres type,name) == *'license|job'* ]] ||
-        die "slurmdbd does not count the licence 'job' yet; start slurmctld with the new lines first"
+    local try
+    for ((try = 0; try < 15; try++)); do
+        [[ $(list tres type,name) != *'license|job'* ]] || return 0
+        sleep 1
+    done
+    die "slurmdbd does not count the licence 'job' yet; start slurmctld with the new lines first"
 }
 
 add_qos() { # NAME

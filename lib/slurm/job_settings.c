@@ -75,8 +75,11 @@ void job_settings_for_operator(const struct job_settings *settings, job_desc_msg
     update->exc_nodes = (char *)settings->excluded;
     update->tres_per_node = (char *)settings->gpus_per_node;
     update->tres_per_task = (char *)settings->gpus_per_task;
-    if (settings->geometry.tasks)
-        update->ntasks_per_node = (uint16_t)settings->geometry.tasks_per_node;
+    if (!settings->geometry.tasks)
+        return;
+    update->ntasks_per_node = (uint16_t)settings->geometry.tasks_per_node;
+    /* The job has these already. Without them, 24.11 would work them out from the line above. */
+    update->num_tasks = settings->geometry.tasks;
 }
 
 static void put_settings(const struct job_settings *settings, struct json_work *work,

@@ -80,8 +80,7 @@ int spool_create(struct pool *pool, const char *prefix, struct stream *stream, s
     return -1;
 }
 
-/* Users cannot log in to most nodes, so what cannot be delivered goes to their home folder. */
-static void name_kept_file(const struct brief *brief, int which, char path[PATH_MAX])
+void spool_name_kept_file(const struct brief *brief, int which, char path[PATH_MAX])
 {
     const struct stream *streams = brief->streams;
     bool is_joined = streams[STREAM_OUTPUT].spool && streams[STREAM_ERRORS].spool &&
@@ -99,7 +98,7 @@ int stream_open(const struct brief *brief, int which)
     int fd = -1;
 
     if (stream->spool) {
-        name_kept_file(brief, which, kept);
+        spool_name_kept_file(brief, which, kept);
         fd = open(stream->spool, APPEND);
         if (fd < 0)
             fd = open(kept, APPEND);
@@ -139,7 +138,7 @@ int spool_deliver(const struct brief *brief, int which, struct errmsg *err)
         unlink(stream->spool);
         return 0;
     }
-    name_kept_file(brief, which, kept);
+    spool_name_kept_file(brief, which, kept);
     if (copy_spool(stream, kept) == 0) {
         unlink(stream->spool);
     } else {

@@ -5,6 +5,8 @@
 
 #include "lib/start/brief.h"
 
+#include <limits.h>
+
 /* Describes the file that a descriptor leads to, if it is one. */
 struct stream stream_of(struct pool *pool, int fd);
 
@@ -21,5 +23,7 @@ int spool_deliver(const struct brief *brief, int which, struct errmsg *err);
 
 /* Copies the rest of one file to another. Returns -1, with errno, if it could not. */
 int file_copy(int from, int to);
+/* Users cannot log in to most nodes, so what cannot be delivered goes to their home folder. */
+void spool_name_kept_file(const struct brief *brief, int which, char path[PATH_MAX]);
 
 #endif

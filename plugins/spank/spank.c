@@ -13,6 +13,7 @@
 #include "plugins/spank/in_sbatch.h"
 #include "plugins/spank/jobfiles.h"
 #include "plugins/spank/memory_kill.h"
+#include "plugins/spank/missed_ends.h"
 #include "plugins/spank/prepare.h"
 #include "plugins/spank/prologue.h"
 
@@ -81,6 +82,10 @@ static bool brief_is_written(void)
 
 int slurm_spank_init(spank_t spank, int count, char **arguments)
 {
+    if (spank_context() == S_CTX_SLURMD) {
+        read_options(count, arguments);
+        missed_ends_finish(options.dir);
+    }
     if (spank_context() != S_CTX_ALLOCATOR)
         return ESPANK_SUCCESS;
     read_options(count, arguments);

@@ -2,7 +2,8 @@
 load helper
 load busy
 
-setup_file() { sandbox_up; }
+# A short MessageTimeout has Slurm give up soon on a node that is away.
+setup_file() { sandbox_up --conf MessageTimeout=2; }
 
 teardown() {
     root scontrol update NodeName='m1,c[1-4],f[1-2]' State=RESUME 2> /dev/null || true
@@ -41,4 +42,27 @@ runs_again_whole() { # NODE
     await_job
     assert_equal "$(attribute job_state)" C
     assert_equal "$(attribute exit_status)" -4
+}
+
+@test "a node that was away when its job ended tidies up when it is back, and spares other jobs" {
+    local other
+    files() { root find /run/nodespec /run/slurm -name "$1.*" -printf '%p\n'; }
+    write_policy <<< 'server { output = "at_end" }'
+    other=$(alice qsub -l nodes=m1+c3 <<< "pbsdsh true; touch $PWD/other; sleep 600")
+    submit alice qsub -r n -j oe -o log -l nodes=c1+c2 <<< "echo so far; touch $PWD/began; sleep 600"
+    eventually test -e began -a -e other
+    sandbox crash c1
+    sandbox crash c2
+    sandbox stop c3
+    root scontrol update NodeName=c1,c2 State=DOWN Reason=test
+    await_job
+    echo later > log
+    sleep 5 # Slurm's last order to the two nodes fails
+    assert_match "$(files "$job_number")" c2/tmp
+    sandbox start c1
+    sandbox start c2
+    sandbox start c3
+    assert_equal "$(files "$job_number")" ''
+    assert_equal "$(< log), $(< "$SANDBOX/home/alice/$job.OU")" 'later, so far'
+    assert_match "$(files "${other%%.*}")" c3/tmp
 }

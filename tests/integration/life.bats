@@ -56,7 +56,8 @@ start_again() {
     assert_match "$output $(exit_status)" '#! line is not on this node.* 126$'
     alice mkdir gone
     submit alice qsub -h -o gone/ <<< :
-    rmdir gone
+    # Later releases of Slurm make a folder that is only missing.
+    rmdir gone && touch gone
     alice qrls "$job"
     await_job
     assert_equal "$(exit_status)" -1

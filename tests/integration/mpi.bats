@@ -3,6 +3,9 @@
 load helper
 load workers
 
+# Open MPI warns if an agent has started before it could set that agent's process group.
+own_race='Warning: setpgid'
+
 setup_file() {
     sandbox_up
     build_mpi_hello openmpi
@@ -139,14 +142,14 @@ END
         run_job alice qsub -S /bin/bash -l nodes=m1+f1 job.sh
         set_login_shell /bin/bash
         assert_lines 'launcher launcher' 'launcher launcher' 'launcher launcher'
-        assert_equal "$(< errors)" ''
+        assert_equal "$(grep -v "$own_race" errors)" ''
     done
     rm "$home/.cshrc" "$home/.profile"
 }
 
 @test "a daemon that Open MPI detaches stays in its step" {
     worker_script <<END
-mpirun.openmpi --mca plm_rsh_no_tree_spawn 1 ~/hello.openmpi 2>&1 | sort | xargs
+mpirun.openmpi --mca plm_rsh_no_tree_spawn 1 ~/hello.openmpi 2>&1 | grep -v "$own_race" | sort | xargs
 mpirun.openmpi --mca plm_rsh_no_tree_spawn 1 sh -c 'touch $PWD/\$(hostname); exec sleep 985'
 END
     submit alice qsub -l nodes=m1+f1 job.sh

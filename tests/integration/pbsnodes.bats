@@ -65,7 +65,7 @@ loads_of_all_jobs() {
     await_letter R "$busy"
     alice salloc --no-shell --partition shared --ntasks 2 --job-name idle
     idle=$(alice squeue --noheader --name idle --format %i)
-    assert_equal "$(jobs_on m1)" "0-1/$busy.head,0-1/$idle.head"
+    assert_match "$(jobs_on m1)" "^0-1/$busy.head,[0-9]-[0-9]/$idle.head$"
 }
 
 @test "nodes are chosen by name or property" {

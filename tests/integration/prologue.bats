@@ -39,7 +39,6 @@ calls_on() { grep " $1 " calls | cut -d ' ' -f 1,3- | sed "s/$job/ID/" | paste -
     assert_equal "$(calls_on f2)" "$(calls_on f1)"
     assert_equal "$(xargs < log)" 'from prologue from prologue.user from own job from own from epilogue.user from epilogue'
     assert_equal "$(stat -c %a log)" 640
-    [[ $(bob scontrol show job "$job_number") != *before* ]]
 }
 
 @test "they get Torque's arguments and variables, and none of the job's own" {

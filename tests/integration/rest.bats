@@ -3,16 +3,25 @@
 load helper
 setup_file() { sandbox_up; }
 
+newest_version() { # OPTION
+    alice env PATH=/usr/sbin slurmrestd "$1" list 2>&1 | grep -oE '/v0\.0\.[0-9]+' | sort | tail -n 1
+}
+
 # rest_submit FIELDS: posts job.sh, and sets $reply and $job_number. slurmrestd serves one request
 # on its standard streams, as the user who runs it.
 rest_submit() {
-    local body version
+    local body plugin version environment='{"PATH": "/usr/bin:/bin"}'
     rm -f job.out
-    version=$(alice env PATH=/usr/sbin slurmrestd -s list 2>&1 | grep -oE '/v0\.0\.[0-9]+' | sort | tail -n 1)
-    body=$(jq -cn --rawfile script job.sh --arg folder "$PWD" --argjson fields "$1" \
-        '{$script, job: ({current_working_directory: $folder, environment: {PATH: "/usr/bin:/bin"}} + $fields)}')
+    version=$(newest_version -s)
+    plugin=openapi$version
+    # Later releases have one plugin for all versions, and take the variables as a list.
+    if [[ -z $version ]]; then
+        version=$(newest_version -d) plugin=openapi/slurmctld environment='["PATH=/usr/bin:/bin"]'
+    fi
+    body=$(jq -cn --rawfile script job.sh --arg folder "$PWD" --argjson fields "$1" --argjson environment "$environment" \
+        '{$script, job: ({current_working_directory: $folder, $environment} + $fields)}')
     reply=$(printf 'POST /slurm%s/job/submit HTTP/1.1\r\nContent-Type: application/json\r\nAccept: application/json\r\nContent-Length: %d\r\n\r\n%s' \
-        "$version" "${#body}" "$body" | alice sh -c "cat | /usr/sbin/slurmrestd -a rest_auth/local -s openapi$version | cat" | sed -n '/^{/,$p')
+        "$version" "${#body}" "$body" | alice sh -c "cat | /usr/sbin/slurmrestd -a rest_auth/local -s $plugin | cat" | sed -n '/^{/,$p')
     job_number=$(jq -r '.job_id // 0' <<< "$reply")
 }
 
