@@ -28,6 +28,8 @@ runs_again_whole() { # NODE
     start_job -l nodes=1:master+c1:ppn=2+2:bigmem:ppn=3
     root scontrol update NodeName="$1" State=DOWN Reason=test
     await_state PENDING
+    # Nodes refuse a job that starts again in the second that it was stopped.
+    sleep 2
     eventually has_run_again "$1"
     assert_equal "$(cat job.out)" 'm1:1 c1:2 f1:3 f2:3'
 }
