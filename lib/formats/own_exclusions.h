@@ -1,6 +1,6 @@
 /* own_exclusions.h: a job's list of excluded nodes holds its owner's, then two commas, then ours.
- * Slurm keeps the text as it is and skips the empty name. So the two stay apart through any
- * restart, and a list that the owner sets with scontrol is all the owner's. */
+ * In an update Slurm keeps the text as it is, and skips the empty name. So the two stay apart
+ * through any restart, and a list that the owner sets with scontrol is all the owner's. */
 #ifndef NODESPEC_OWN_EXCLUSIONS_H
 #define NODESPEC_OWN_EXCLUSIONS_H
 

@@ -53,6 +53,7 @@ static void put_order(const struct record *record, struct json_work *work, json_
 static void put_tending(const struct tending *tending, struct json_work *work, json_object *root)
 {
     json_put_number(work, root, "divides_exclusions", tending->divides_exclusions);
+    json_put_string(work, root, "owners_exclusions", tending->owners_exclusions);
     json_put_number(work, root, "gate", (uint64_t)tending->gate);
     json_put_number(work, root, "parked_at", (uint64_t)tending->parked_at);
     json_put_string(work, root, "limit", tending->limit);
@@ -256,6 +257,7 @@ static struct tending get_tending(struct json_work *work, json_object *root)
 {
     return (struct tending){
         .divides_exclusions = json_get_number(work, root, "divides_exclusions", 1),
+        .owners_exclusions = json_get_string(work, root, "owners_exclusions"),
         .gate = (time_t)json_get_number(work, root, "gate", INT64_MAX),
         .parked_at = (time_t)json_get_number(work, root, "parked_at", INT64_MAX),
         .limit = json_get_string(work, root, "limit"),

@@ -20,7 +20,8 @@ enum {
 
 /* What the background pass keeps while it tends a waiting job of unlike parts. */
 struct tending {
-    bool divides_exclusions; /* as own_exclusions.h says; release 0.1 mixed ours with the owner's */
+    bool divides_exclusions;       /* as own_exclusions.h says; a new job has the two kinds mixed */
+    const char *owners_exclusions; /* while they are mixed; NULL if the planner made none */
     time_t gate;       /* a begin time that is ours: it lets the pass match the job before Slurm */
     time_t parked_at;  /* since then it is kept from reserving nodes; 0 if it is not */
     const char *limit; /* why it is parked: Slurm's name for the reason */

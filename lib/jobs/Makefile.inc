@@ -13,6 +13,7 @@ lib_libjobs_la_SOURCES = \
 	lib/jobs/job_control.c lib/jobs/job_control.h \
 	lib/jobs/job_controller.c lib/jobs/job_controller.h \
 	lib/jobs/job_details.c lib/jobs/job_details.h \
+	lib/jobs/job_exclusions.c lib/jobs/job_exclusions.h \
 	lib/jobs/job_finder.c lib/jobs/job_finder.h \
 	lib/jobs/job_holds.c lib/jobs/job_holds.h \
 	lib/jobs/job_hosts.c lib/jobs/job_hosts.h \

@@ -1,6 +1,7 @@
 #include "lib/jobs/replan_settings.h"
 
 #include "lib/formats/own_exclusions.h"
+#include "lib/jobs/job_exclusions.h"
 #include "lib/request/licences.h"
 #include "lib/request/list.h"
 #include "lib/request/units.h"
@@ -166,17 +167,6 @@ static void compare_memory(const struct difference *diff, struct memory_rule wan
     diff->back->memory = now;
 }
 
-/* Release 0.1 kept no divider. It gave a job of several components no exclusions of the owner's,
- * unless all of them have the same. */
-static const char *owners_exclusions(const struct job *job, const struct record *old,
-                                     const slurm_job_info_t *info)
-{
-    for (size_t i = 0; !old->tending.divides_exclusions && i < job->component_count; i++)
-        if (!text_equal(job->source->records[i]->exc_nodes, info->exc_nodes))
-            return "";
-    return exclusions_of_owner(job->pool, info->exc_nodes);
-}
-
 /* The hosts of excludenodes= are the owner's too, so that the background pass keeps them. */
 static const char *with_avoided(struct pool *pool, const char *owners, const char *avoided)
 {
@@ -190,8 +180,9 @@ static int compare_component(const struct difference *diff, const struct job *jo
     const struct replan_target *target = diff->target;
     const struct component *component = &target->plan->components[index];
     const char *reservation = target->resources->item[RES_ADVRES].text;
-    const char *owners = with_avoided(diff->pool, owners_exclusions(job, target->old, diff->info),
-                                      component->avoided);
+    struct exclusions old = job_exclusions(diff->pool, &target->old->tending, job->source->records,
+                                           job->component_count, index);
+    const char *owners = with_avoided(diff->pool, old.owners, component->avoided);
     struct job_settings *next = diff->next, *back = diff->back;
 
     change_text(&next->features, &back->features, component->features, diff->info->features);

@@ -127,9 +127,10 @@ int accept_finish(struct resolution *resolution, job_desc_msg_t *job, struct poo
     if (note_reservation(&resolution->record, job, pool) < 0)
         return errmsg_nomem(err);
     set_if(&job->reservation, resolution->plan.magnet);
+    if (gate_new_job(job, &resolution->plan, &resolution->record, pool) < 0)
+        return errmsg_nomem(err);
     descriptor_exclude(job, resolution->plan.components[0].excluded);
     job_licence_take(job);
-    gate_new_job(job, &resolution->plan, &resolution->record);
     hold_if_stopped(resolution, job);
     record = descriptor_attach_record(job, &resolution->record, pool, err);
     if (!record)

@@ -2,7 +2,6 @@
 
 #include "lib/formats/environment.h"
 #include "lib/formats/launch.h"
-#include "lib/formats/own_exclusions.h"
 #include "lib/formats/private_values.h"
 #include "lib/formats/submitter_only.h"
 #include "lib/util/text.h"
@@ -243,18 +242,8 @@ bool descriptor_has_geometry(const job_desc_msg_t *job, const struct geometry *p
 
 void descriptor_exclude(job_desc_msg_t *job, const char *planners)
 {
-    struct pool pool = {0};
-    const char *both;
-
-    if (!planners && !job->exc_nodes)
-        return;
-    both = exclusions_join(&pool, job->exc_nodes, planners);
-    /* Out of memory, the planner's pass for the owner's: that narrows the job, but is safe. */
-    if (both && *both)
-        descriptor_set(&job->exc_nodes, both);
-    else if (!both && planners)
+    if (planners && *planners)
         descriptor_append(&job->exc_nodes, ',', planners);
-    pool_release(&pool);
 }
 
 void descriptor_shape(job_desc_msg_t *job, const struct component *component, enum sharing sharing)

@@ -105,6 +105,24 @@ teardown() {
     assert_equal "$(attribute Priority)" -500
 }
 
+@test "the planner's exclusions give way to a match, and the owner's do not" {
+    occupy 'c[2-4]' --exclusive
+    occupy f1 --ntasks 4
+    waiting -l nodes=2:ppn=4+1:bigmem:ppn=8
+    ran_on 'c1:4 f1:4 f2:8'
+
+    waiting -l nodes=1:ppn=4+1:bigmem:ppn=8,excludenodes=c1
+    ran_on 'f1:4 f2:8'
+}
+
+@test "a changed job with counted features loses the exclusions of the hosts that it named" {
+    job_script <<< slots
+    submit alice qsub -h -t 1 -l nodes=m1+c3 job.sh
+    alice qalter -l nodes=m1+c2 "$job"
+    alice qrls "$job"
+    ran_on 'm1:1 c2:1'
+}
+
 @test "an array of unlike parts passes a job that waits for other nodes" {
     occupy 'f[1-2]' --exclusive
     waiting -l nodes=2:bigmem:ppn=8

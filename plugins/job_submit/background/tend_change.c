@@ -18,7 +18,10 @@ bool tend_change_begin(const struct tend_view *view, struct tend_change *change)
         change->our_exclusions[i] = view->our_exclusions[i];
         change->nice[i] = view->tended.components[i].nice;
     }
-    change->tending.divides_exclusions |= count > 1;
+    /* Sending the change gives each list its divider. */
+    if (count > 1 || change->tending.owners_exclusions)
+        change->tending.divides_exclusions = true;
+    change->tending.owners_exclusions = NULL;
     return true;
 }
 

@@ -1,47 +1,28 @@
 #include "plugins/job_submit/background/tend_view.h"
 
-#include "lib/formats/own_exclusions.h"
+#include "lib/jobs/job_exclusions.h"
 #include "lib/plan/constraint.h"
 #include "lib/plan/preemption.h"
 #include "lib/slurm/hostlist.h"
 #include "lib/util/text.h"
 #include "plugins/job_submit/background/occupancy.h"
 
-/* Release 0.1 wrote the planner's exclusions with no divider. The planner never gives all
- * components the same list, as scontrol does. */
-static bool has_undivided_plan(const struct tend_view *view)
-{
-    slurm_job_info_t *const *components = view->waiting->components;
-
-    if (view->record.tending.divides_exclusions)
-        return false;
-    for (size_t i = 1; i < view->waiting->count; i++)
-        if (!text_equal(components[i]->exc_nodes, components[0]->exc_nodes))
-            return true;
-    return false;
-}
-
 static bool read_exclusions(struct tend_view *view)
 {
     size_t count = view->waiting->count;
-    bool is_undivided = has_undivided_plan(view);
 
     view->owners_exclusions = pool_array(view->pool, count, sizeof *view->owners_exclusions);
     view->our_exclusions = pool_array(view->pool, count, sizeof *view->our_exclusions);
     if (!view->owners_exclusions || !view->our_exclusions)
         return false;
     for (size_t i = 0; i < count; i++) {
-        const char *list = view->waiting->components[i]->exc_nodes;
-        const char *owners = exclusions_of_owner(view->pool, list);
+        struct exclusions lists =
+            job_exclusions(view->pool, &view->record.tending, view->waiting->components, count, i);
 
-        if (!owners)
+        if (!lists.owners)
             return false;
-        view->owners_exclusions[i] = owners;
-        view->our_exclusions[i] = exclusions_of_ours(list);
-        if (is_undivided && !*view->our_exclusions[i]) {
-            view->owners_exclusions[i] = "";
-            view->our_exclusions[i] = owners;
-        }
+        view->owners_exclusions[i] = lists.owners;
+        view->our_exclusions[i] = lists.ours;
     }
     return true;
 }
