@@ -186,6 +186,28 @@ static bool may_break_promise(const struct placement_search *placement)
     return false;
 }
 
+/* A node that two parts may take, and that has room for both before the job can start. Backfill
+ * would plan them there one after the other, and whichever went first would reserve too early. */
+static bool tempts_two_parts(const struct placement_search *placement, size_t node,
+                             placement_filter *may_take)
+{
+    size_t tempted = 0;
+
+    for (size_t p = 0; p < placement->job->part_count; p++)
+        if (may_take(placement, p, node) &&
+            placement_chance(placement, p, node)->room_at < placement->start)
+            tempted++;
+    return tempted > 1;
+}
+
+static bool may_collide_early(const struct placement_search *placement)
+{
+    for (size_t node = 0; node < placement->timetable->inventory->node_count; node++)
+        if (tempts_two_parts(placement, node, is_open))
+            return true;
+    return false;
+}
+
 /* Whether the exclusions as they stand lead Slurm to a placement at this time. If so, that becomes
  * the matching. */
 static bool exclusions_serve(const struct tended_job *tended, struct placement_search *placement)
@@ -193,6 +215,8 @@ static bool exclusions_serve(const struct tended_job *tended, struct placement_s
     if (is_counted(tended))
         return placement_match_within(placement, is_open);
     if (placement->start == placement->timetable->now && may_break_promise(placement))
+        return false;
+    if (may_collide_early(placement))
         return false;
     return placement_match_within(placement, is_open_to_it_alone);
 }
@@ -206,7 +230,9 @@ static bool must_exclude(const struct tended_job *tended, const struct placement
         return owner == PLACEMENT_UNUSED;
     if (!is_candidate(placement, component, node) || owner == (int)component)
         return false;
-    return owner != PLACEMENT_UNUSED || is_promised_away(placement, component, node);
+    if (owner != PLACEMENT_UNUSED || is_promised_away(placement, component, node))
+        return true;
+    return tempts_two_parts(placement, node, is_candidate);
 }
 
 static bool **list_exclusions(const struct tended_job *tended,

@@ -215,6 +215,19 @@ static struct tend_match decide(void)
     return tend_match(&world.tended, &timetable, &pool, &steps);
 }
 
+/* Or Slurm would plan two components there in turn, and the first would reserve the node. */
+static void check_no_node_is_shared(time_t time, bool *const *excluded)
+{
+    unsigned taken = 0;
+
+    for (size_t p = 0; p < world.tended.job.part_count; p++) {
+        unsigned open = usable(p, time, excluded[p], true);
+
+        ck_assert_uint_eq(taken & open, 0);
+        taken |= open;
+    }
+}
+
 static void check_exclusions(time_t start, bool *const *excluded)
 {
     bool counted = world.tended.component_count == 1;
@@ -229,6 +242,8 @@ static void check_exclusions(time_t start, bool *const *excluded)
     }
     /* Whatever Slurm picks, and in whatever order, no component is left short. */
     ck_assert_uint_eq(ends_at(start, excluded, true).stuck, 0);
+    for (time_t time = NOW; time < start; time += STEP)
+        check_no_node_is_shared(time, excluded);
     for (size_t p = 0; start == NOW && p < world.tended.job.part_count; p++)
         ck_assert_uint_eq(usable(p, NOW, excluded[p], false), usable(p, NOW, excluded[p], true));
 }
