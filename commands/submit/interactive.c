@@ -115,17 +115,38 @@ static int allocate(const struct input *input, struct client *client)
     return ends[1];
 }
 
+/* salloc is not always told that a job is over, as when a node has failed. Returns false also if
+ * the controller does not answer. */
+static bool slurm_has_ended_job(void)
+{
+    struct words argv = {0}, environment = child_environment();
+    int output = child_file("", 0), errors = child_file("", 0), status;
+    bool is_listed;
+
+    command_add(&argv, SLURM_BINDIR "squeue");
+    command_add(&argv, "--noheader");
+    command_add(&argv, "--states=running,suspended");
+    command_add(&argv, command_printf("--jobs=%lu", job_number));
+    status = child_wait(child_spawn(&argv, &environment, STDIN_FILENO, output, errors));
+    is_listed = lseek(output, 0, SEEK_END) > 0;
+    close(output);
+    close(errors);
+    return status == 0 && !is_listed;
+}
+
 /* Ends the job with its first task's status, and returns qsub's. */
 static int release(struct client *client, int to_holder, int status)
 {
     struct pollfd from_salloc = {.fd = fileno(client->stream), .events = POLLIN};
 
+    /* srun reports success for a shell that Slurm killed under it. */
+    if (status == 0 && slurm_has_ended_job())
+        status = STATUS_FAILED;
     /* If Slurm had ended the job, salloc would have said so by now. */
     shell_ended_job = poll(&from_salloc, 1, 0) == 0;
     dprintf(to_holder, "%d\n", status);
     close(to_holder);
     client_finish(client);
-    /* srun reports success for a shell that Slurm killed under it. */
     if (status == 0 && client_has_said(client, REVOKED))
         status = STATUS_FAILED;
     client_pass_on(client);

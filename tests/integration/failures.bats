@@ -68,3 +68,17 @@ runs_again_whole() { # NODE
     assert_equal "$(< log), $(< "$SANDBOX/home/alice/$job.OU")" 'later, so far'
     assert_match "$(files "${other%%.*}")" c3/tmp
 }
+
+@test "an interactive job whose node crashes under it does not end with 0" {
+    local session
+    job_script <<< "touch $PWD/began; sleep 600"
+    alice script -qec 'qsub -I -x -l nodes=c4:ppn=3+1:master job.sh' /dev/null < /dev/null > said 3>&- &
+    session=$!
+    eventually test -e began
+    sandbox crash c4
+    root scontrol update NodeName=c4 State=DOWN Reason=test
+    status=0
+    wait "$session" || status=$?
+    sandbox start c4
+    ((status != 0)) || fail "qsub ended with 0: $(< said)"
+}

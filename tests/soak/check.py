@@ -15,7 +15,7 @@ MEMORY_GROWTH_KILOBYTES = 20000
 # A job that ended so need not have done its work, or even begun.
 CUT_SHORT = ("CANCELLED", "NODE_FAIL", "PREEMPTED")
 
-Run = collections.namedtuple("Run", "facts reached")
+Run = collections.namedtuple("Run", "facts reached began")
 Row = collections.namedtuple("Row", "id index state exit partition start end cpus")
 
 
@@ -26,7 +26,8 @@ def read_runs(cluster):
         facts = dict(line.partition(" ")[::2] for line in began.read_text().splitlines())
         ended = began.with_suffix(".ended")
         reached = ended.read_text().split() if ended.exists() else None
-        runs[tuple(began.name.split(".")[:2])].append(Run(facts, reached))
+        name, index, seconds = began.name.split(".")[:3]
+        runs[name, index].append(Run(facts, reached, int(seconds)))
     return runs
 
 
@@ -73,14 +74,15 @@ def faults_of_run(job, run, queues):
         yield f"in the wrong queue: {run.facts['queue']}, not {queues}"
 
 
-def possible_queues(job, changes):
-    """The queue of its last move. A qmove that failed may say that it may have moved the job."""
+def possible_queues(job, changes, run):
+    """The queue of its last move before a run. A qmove that failed may say that it may have moved the job."""
     queues = {job["queue"]}
     for change in changes:
         if change["words"][0] != "qmove":
             continue
-        # An array's elements that have started stay where they are.
-        if change["answer"] == 0 and job["kind"] != "array":
+        # An array's elements that have started stay where they are. A move is noted when qmove has
+        # ended, and a job may be moved between two runs.
+        if change["answer"] == 0 and job["kind"] != "array" and change["time"] < run.began:
             queues = set()
         if change["answer"] == 0 or "may" in change["said"] or job["kind"] == "array":
             queues.add(change["words"][1])
@@ -138,7 +140,7 @@ class Check:
         if len(ids) > 1:
             yield f"doubled: it is the jobs {sorted(ids)}"
         for run in runs:
-            yield from faults_of_run(job, run, possible_queues(job, changes))
+            yield from faults_of_run(job, run, possible_queues(job, changes, run))
         if runs and "after" in job and not self.has_succeeded(job["after"]):
             yield f"ran after {job['after']}, which did not succeed"
         if job["kind"] == "interactive":

@@ -151,13 +151,11 @@ class Faults:
         self.cluster.daemon("stop", "slurmctld")
         self.cluster.run("root", "scontrol", "takeover")
         self.pause()
-        # In later releases a backup hangs when it hands control back, also without our plugin.
-        can_hand_back = self.cluster.ask("scontrol", "--version")[0].split()[1].startswith("22.")
-        if not can_hand_back:
-            self.cluster.daemon("stop", "backup")
+        # A backup that hands control back by itself can drop the jobs that it took last, and in 24.11
+        # it hangs, also without our plugin.
+        self.cluster.daemon("stop", "backup")
         self.cluster.daemon("start", "slurmctld")
-        if not can_hand_back:
-            self.cluster.daemon("start", "backup")
+        self.cluster.daemon("start", "backup")
 
     def reconfigure(self, _):
         self.cluster.run("root", "scontrol", "reconfigure")
