@@ -137,6 +137,10 @@ class Check:
         changes = [change for change in self.entries("change") if change["name"] == job["name"]]
         runs = [run for index in job["indexes"] for run in self.runs[job["name"], index]]
         ids = {row.id for row in self.rows[job["name"]]} | {run.facts["id"] for run in runs}
+        # A job that 24.11 cancels as it is submitted has its components in the database as jobs.
+        if ids and not runs:
+            first = min(map(int, ids))
+            ids -= {str(first + 1 + n) for n in range(job["nodes"].count("+"))}
         if len(ids) > 1:
             yield f"doubled: it is the jobs {sorted(ids)}"
         for run in runs:
