@@ -134,6 +134,14 @@ minutes as after any requeue. One that may not be run again ends with status -1.
 
 A job that starts while the controller is away waits for it.
 
+# A NODE THAT WAS DOWN
+
+Slurm runs no epilog on a node that is down when its job ends. So when slurmd
+starts, the node finishes such jobs before it takes another: their epilogues run,
+*TMPDIR* is removed, and output that was held there is kept in the home folder as
+_id_*.OU* and _id_*.ER*. A job that is running again is left for the next start.
+For this to work after a reboot, *dir* must be on a disk.
+
 # SEE ALSO
 
 *qsub*(1), *nodespec.lua*(5), *spank*(8)

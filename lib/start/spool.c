@@ -13,17 +13,17 @@ enum { PERMISSIONS = 0777 };
 
 struct stream stream_of(struct pool *pool, int fd)
 {
-    char entry[32], path[PATH_MAX];
+    char entry[32], target[PATH_MAX];
     struct stat status;
     ssize_t length;
 
     if (fstat(fd, &status) < 0 || !S_ISREG(status.st_mode) || status.st_nlink == 0)
         return (struct stream){0};
     snprintf(entry, sizeof entry, "/proc/self/fd/%d", fd);
-    length = readlink(entry, path, sizeof path);
-    if (length <= 0 || (size_t)length == sizeof path)
+    length = readlink(entry, target, sizeof target);
+    if (length <= 0 || (size_t)length == sizeof target)
         return (struct stream){0};
-    return (struct stream){.path = pool_strndup(pool, path, (size_t)length),
+    return (struct stream){.path = pool_strndup(pool, target, (size_t)length),
                            .mode = status.st_mode & PERMISSIONS};
 }
 
