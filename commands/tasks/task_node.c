@@ -3,6 +3,7 @@
 #include "commands/common/command.h"
 #include "commands/tasks/job.h"
 #include "commands/tasks/node_task.h"
+#include "lib/start/descendants.h"
 #include "lib/tasks/range.h"
 #include "lib/util/text.h"
 
@@ -89,11 +90,10 @@ static void take_message(struct helper *helper, const struct message *message)
 }
 
 /* Slurm would kill what is left when we end, but with some of its ways to track processes it
- * finds none whose parent has gone. Our process group is the step's. */
-static _Noreturn void kill_all(const struct helper *helper)
+ * finds none whose parent has gone, such as a daemon. Our process group is the step's. */
+static _Noreturn void kill_all(void)
 {
-    for (size_t i = 0; i < helper->count; i++)
-        node_task_signal(&helper->tasks[i], SIGKILL);
+    descendants_kill();
     kill(0, SIGKILL);
     _exit(STATUS_FAILED);
 }
@@ -103,7 +103,7 @@ static void read_launcher(struct helper *helper)
     struct message message;
 
     if (!inbox_read(&helper->inbox, STDIN_FILENO))
-        kill_all(helper);
+        kill_all();
     while (inbox_take(&helper->inbox, &message))
         take_message(helper, &message);
 }
