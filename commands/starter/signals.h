@@ -18,6 +18,9 @@ enum {
     SIGNAL_OVER_MEMORY,       /* the kernel has killed a step's process */
 };
 
+/* The seconds to wait for a signal when nothing else is due. */
+enum { A_LONG_TIME = 86400 };
+
 /* Blocks every signal, so that the starter takes each when it is ready to. */
 void signals_block(void);
 /* For a child that is about to run the user's program. */

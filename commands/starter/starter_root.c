@@ -2,8 +2,8 @@
  *
  *     starter-root prologue BRIEF    waits for a byte on its input, then runs the site's prologue
  *     starter-root end BRIEF         from Slurm's epilog, when none of the job's processes is left
- *     starter-root end-if-missed BRIEF    the same when slurmd starts, if Slurm is done with the
- * job
+ *     starter-root end-if-missed BRIEF
+ *                                    the same when slurmd starts, if Slurm is done with the job
  *
  * The brief is root's own file. Users' text in it is only ever passed on, as arguments. All that
  * touches a user's files is left to the starter, which runs as the user. */

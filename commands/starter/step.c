@@ -16,7 +16,7 @@
 #include <syslog.h>
 #include <unistd.h>
 
-enum { A_LONG_TIME = 86400, SECONDS_TO_BE_ENDED = 30 };
+enum { SECONDS_TO_BE_ENDED = 30 };
 
 static _Noreturn void become_task(const struct brief *brief, const char *const *command)
 {

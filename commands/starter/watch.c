@@ -17,7 +17,6 @@
 #include <unistd.h>
 
 enum {
-    A_LONG_TIME = 86400,
     SECONDS_TO_KILL = 5, /* from SIGTERM, for a job that is over a limit */
     /* qalter can change the walltime, and only the controller knows of it. */
     SECONDS_BETWEEN_QUESTIONS = 300,
