@@ -15,6 +15,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -163,23 +164,48 @@ static struct words without_start_up_files(struct remote_call *call)
     return remote_call_argv(call, (const char *[]){"csh", "-f", NULL});
 }
 
+static bool is_called_by_hydra(char *const *argv)
+{
+    for (; *argv; argv++) {
+        if (strstr(*argv, "hydra_pmi_proxy"))
+            return true;
+    }
+    return false;
+}
+
+/* MPICH's mpiexec would wait for ever for a proxy that never came. Once signalled it passes on no
+ * more of our errors, which say why, so it first gets time to read them from its pipe. */
+static void end_hydra_if_failed(int status, void *context)
+{
+    pid_t mpirun = *(const pid_t *)context;
+
+    if (status != REMOTE_FAILED)
+        return;
+    for (int try = 0; try < MAX_TRIES && getppid() == mpirun; try++) {
+        int unread = 0;
+
+        if (ioctl(STDERR_FILENO, FIONREAD, &unread) < 0 || unread == 0)
+            break;
+        usleep(PAUSE_MICROSECONDS);
+    }
+    if (getppid() == mpirun)
+        kill(mpirun, SIGTERM);
+}
+
 int main(int argc, char **argv)
 {
+    static pid_t mpirun;
     struct task_request request = {.flags = TASK_DETACHED};
-    pid_t mpirun = getppid();
     struct remote_call call;
     struct running_job job;
-    int status;
 
+    mpirun = getppid();
     command_begin(argc, argv, usage);
+    if (is_called_by_hydra(argv))
+        on_exit(end_hydra_if_failed, &mpirun);
     remote_call_read(argc, argv, &job, &call);
     job_outlast_user_signals();
     request.range = call.range;
     request.argv = without_start_up_files(&call);
-    status = run_remotely(&job, &request);
-    /* MPICH's mpiexec would wait for ever for a proxy that never came. */
-    if (status == REMOTE_FAILED && strstr(call.words.item[0], "hydra_pmi_proxy") &&
-        getppid() == mpirun)
-        kill(mpirun, SIGTERM);
-    return status;
+    return run_remotely(&job, &request);
 }

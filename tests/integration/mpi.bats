@@ -182,6 +182,18 @@ END
     assert_lines '1 1' '1 1'
 }
 
+@test "mpirun fails, and says why, if a host file names a node outside the job" {
+    worker_script <<'END'
+cd; printf '%s\n' m1 f1 c1 > hosts
+for mpirun in mpirun.openmpi mpirun.mpich; do
+    timeout 100 $mpirun -machinefile hosts true > /dev/null 2> errors
+    echo $(($? % 124 != 0)) $(grep -c 'c1 is not a node of this job' errors)
+done
+END
+    run_job alice qsub -l nodes=m1+f1 job.sh
+    assert_lines '1 1' '1 1'
+}
+
 @test "remote ranks outlast a signal that they handle" {
     cat > rank <<END
 trap 'touch $PWD/\$(hostname).signalled' USR1
