@@ -96,19 +96,38 @@ static void take_state(struct brief *brief, const slurm_job_info_t *job)
     }
 }
 
+/* What the controller says of the job's components. */
+struct answer {
+    job_info_msg_t *jobs; /* NULL if it has forgotten the job, or did not answer */
+    bool was_given;
+};
+
+/* Asks once, however often it is called. */
+static const struct answer *ask_controller(const struct brief *brief)
+{
+    static struct answer answer;
+    static bool has_asked;
+    job_info_msg_t *jobs;
+
+    if (has_asked)
+        return &answer;
+    has_asked = true;
+    cluster_connect();
+    if (slurm_load_job(&jobs, (uint32_t)brief->slurm_id, SHOW_ALL | SHOW_LOCAL) == SLURM_SUCCESS)
+        answer = (struct answer){.jobs = jobs, .was_given = true};
+    else
+        answer.was_given = errno == ESLURM_INVALID_JOB_ID;
+    return &answer;
+}
+
 /* Only the controller knows why it ended a job. */
 static void ask_why_it_ended(struct brief *brief)
 {
-    uint32_t id = (uint32_t)brief->slurm_id;
-    job_info_msg_t *reply;
+    const job_info_msg_t *jobs = ask_controller(brief)->jobs;
 
-    cluster_connect();
-    if (slurm_load_job(&reply, id, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS)
-        return;
-    for (uint32_t i = 0; i < reply->record_count; i++)
-        if (reply->job_array[i].job_id == id)
-            take_state(brief, &reply->job_array[i]);
-    slurm_free_job_info_msg(reply);
+    for (uint32_t i = 0; jobs && i < jobs->record_count; i++)
+        if (jobs->job_array[i].job_id == brief->slurm_id)
+            take_state(brief, &jobs->job_array[i]);
 }
 
 static bool ended_by_itself(const struct brief *brief)
@@ -243,21 +262,18 @@ static bool is_in_use(const struct brief *brief, const slurm_job_info_t *job)
 
 static int ask_whether_missed(const struct brief *brief)
 {
-    job_info_msg_t *reply;
-    int result = MISSED_END_DONE;
+    const struct answer *answer = ask_controller(brief);
 
-    cluster_connect();
-    if (slurm_load_job(&reply, (uint32_t)brief->slurm_id, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS)
-        return errno == ESLURM_INVALID_JOB_ID ? MISSED_END_DONE : MISSED_END_NO_CONTROLLER;
-    for (uint32_t i = 0; i < reply->record_count; i++) {
-        const slurm_job_info_t *job = &reply->job_array[i];
+    if (!answer->was_given)
+        return MISSED_END_NO_CONTROLLER;
+    for (uint32_t i = 0; answer->jobs && i < answer->jobs->record_count; i++) {
+        const slurm_job_info_t *job = &answer->jobs->job_array[i];
         bool is_this_job = job->job_id == brief->slurm_id || job->het_job_id == brief->slurm_id;
 
         if (is_this_job && is_in_use(brief, job))
-            result = MISSED_END_NOT_DUE;
+            return MISSED_END_NOT_DUE;
     }
-    slurm_free_job_info_msg(reply);
-    return result;
+    return MISSED_END_DONE;
 }
 
 static int end_if_missed(struct brief brief)
