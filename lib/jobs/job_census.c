@@ -1,7 +1,7 @@
 #include "lib/jobs/job_census.h"
 
-#include "lib/formats/own_exclusions.h"
 #include "lib/jobs/job_controller.h"
+#include "lib/jobs/job_exclusions.h"
 #include "lib/jobs/job_needs.h"
 #include "lib/jobs/job_offline.h"
 #include "lib/request/units.h"
@@ -85,9 +85,21 @@ static void count_part(const struct survey *survey, struct part_census *census)
     }
 }
 
+/* NULL if memory runs out. */
+static const char *excluded_by_owner(const struct job *job)
+{
+    const struct record *record = job_record(job);
+    /* Nothing of ours is in a native job's list. */
+    const struct tending native = {.divides_exclusions = true};
+    struct exclusions lists = job_exclusions(job->pool, record ? &record->tending : &native,
+                                             job->source->records, job->component_count, 0);
+
+    return lists.owners;
+}
+
 static int mark_excluded(const struct job *job, struct survey *survey, struct errmsg *err)
 {
-    const char *list = exclusions_of_owner(job->pool, job_slurm_info(job)->exc_nodes);
+    const char *list = excluded_by_owner(job);
     struct words hosts = {0};
 
     survey->excluded = pool_array(job->pool, survey->inventory->node_count + 1, sizeof(bool));
