@@ -124,6 +124,15 @@ run_job() {
     run cat job.out
 }
 
+exit_status() { # [ID]
+    alice qstat -f -1 "${1:-$job}" | sed -n 's/^ *exit_status = //p'
+}
+
+# A prologue or an epilogue, for a cluster whose mom_priv is in /etc/slurm.
+site_script() { # NAME < BODY
+    { echo '#!/bin/bash' && cat; } | install -m 755 /dev/stdin "$SANDBOX/etc/mom_priv/$1"
+}
+
 all_job_ids() {
     [[ -z ${SANDBOX:-} ]] || root squeue --all --noheader --states all --format %A | sort
 }

@@ -9,7 +9,6 @@ teardown() {
 }
 
 profile() { cat > "$SANDBOX/home/alice/${1:-.bash_profile}"; }
-exit_status() { alice qstat -f -1 "${1:-$job}" | sed -n 's/^ *exit_status = //p'; }
 # logged OPTION... < SCRIPT: runs it, and sets $output from its output and errors.
 logged() { submit alice qsub -j oe -o log "$@" && await_job && run cat log; }
 leftovers() { root find /run/slurm -path '*/tmp/*.head*'; }

@@ -13,9 +13,6 @@ setup() {
     install -m 666 /dev/null calls
 }
 
-site_script() { # NAME < BODY
-    { echo '#!/bin/bash' && cat; } | install -m 755 /dev/stdin "$SANDBOX/etc/mom_priv/$1"
-}
 own_script() { # NAME < BODY
     { echo '#!/bin/bash' && cat; } | install -m 700 /dev/stdin "$1"
     chown --reference=. "$1"
@@ -26,7 +23,6 @@ note_all() {
         site_script "$name" <<< "echo $name \$(hostname) \$(id -un) \$1 \${10} >> $PWD/calls; echo from $name"
     done
 }
-exit_status() { alice qstat -f -1 "$job" | sed -n 's/^ *exit_status = //p'; }
 calls_on() { grep " $1 " calls | cut -d ' ' -f 1,3- | sed "s/$job/ID/" | paste -sd '|'; }
 
 @test "each script runs once for a job, in Torque's order and under one id" {

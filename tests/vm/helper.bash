@@ -66,14 +66,6 @@ slurm_up() { # [LINE...]
     eventually prints 'idle 2' root sinfo --noheader --format '%T %D'
 }
 
-site_script() { # NAME < BODY
-    { echo '#!/bin/bash' && cat; } | install -m 755 /dev/stdin "$cluster/etc/mom_priv/$1"
-}
-
-exit_status() {
-    alice qstat -f -1 "$job" | sed -n 's/^ *exit_status = //p'
-}
-
 # Each look costs the hosts time that the job needs.
 eventually() {
     wait_until "$PATIENCE" at_leisure "$@" || fail "never succeeded: $*"
