@@ -5,7 +5,6 @@ each command answered, goes in the ledger. Nothing is judged here.
 """
 import pathlib
 import random
-import re
 import shutil
 import sys
 import threading
@@ -19,7 +18,10 @@ UNLIKE_PARTS = ("1:master+2:compute:ppn=2", "1:ppn=4+2:compute:ppn=2", "1:bigmem
                 "2:compute:ppn=3+1:master", "c2:ppn=2+1:bigmem:ppn=4", "1+1:compute:ppn=3+1:bigmem:ppn=5")
 COUNTED_PARTS = ("1:master+2:compute", "1:bigmem:ppn=2+1:compute:ppn=2")
 SMALL_JOBS = ("1", "1", "1:ppn=2")  # they fill the gaps that the others leave
-WAITING_JOBS = 20  # so many keep the cluster busy
+OTHER_KINDS = ["plain"] * 3 + ["unlike"] * 4 + ["array", "mpi", "native", "sbatch", "interactive"]
+# So many wait, which keeps the cluster busy. Small ones start sooner, so they are counted apart.
+WAITING_SMALL_JOBS = 20
+WAITING_OTHER_JOBS = 8
 DRAIN_SECONDS = 300
 POLICY = """queue "batch" {{ defaults = {{ walltime = "{}:00" }} }}
 queue "parallel" {{ defaults = {{ walltime = "10:00" }} }}
@@ -33,18 +35,17 @@ class Users:
         self.count = 0
         self.recent = []  # the ledger's entries for jobs that qsub accepted
         self.sessions = []
+        self.small_names = set()
 
-    def draw_job(self):
+    def draw_job(self, kind):
         pick = self.random.choice
         self.count += 1
-        kind = pick(["small"] * 10 + ["plain"] * 4 + ["unlike"] * 4 +
-                    ["array", "mpi", "native", "sbatch", "interactive"])
         specs = {"small": SMALL_JOBS, "plain": LIKE_PARTS, "native": ("1",), "array": COUNTED_PARTS,
                  "sbatch": COUNTED_PARTS}
         return {
             "name": f"job{self.count}", "kind": kind, "user": pick(USERS),
             "nodes": pick(specs.get(kind, UNLIKE_PARTS)), "queue": pick(("batch", "parallel")),
-            "seconds": self.random.randint(5, 25), "status": pick((0, 0, 0, 0, 3)),
+            "seconds": self.random.randint(10, 40), "status": pick((0, 0, 0, 0, 3)),
             "rerunnable": pick("yyyn"), "qos": pick(["normal"] * 6 + ["spare", "urgent"]),
             "indexes": ["1", "2"] if kind == "array" else ["none"],
         }
@@ -54,8 +55,8 @@ class Users:
         work = self.cluster.work
         line = f"bash {work}/job.sh {work} {job['name']} {job['seconds']} {job['status']}"
         line += " mpi" if job["kind"] == "mpi" else ""
-        # Slurm plans in minutes. A small job's short walltime lets backfill start it.
-        minutes = 3 if job["kind"] == "small" else job["seconds"]
+        # Slurm plans in minutes. Short walltimes that differ let backfill start small jobs beside each other.
+        minutes = self.random.randint(2, 9) if job["kind"] == "small" else job["seconds"]
         resources = f"nodes={job['nodes']},walltime={minutes}:00,qos={job['qos']}"
         log = f"{work}/logs/{job['name']}"
         if job["kind"] in ("native", "sbatch"):
@@ -84,10 +85,12 @@ class Users:
             job["id"] = done.stdout.strip()
         self.cluster.note("submit", **job)
         if "id" in job and job["kind"] != "native":
-            self.recent = self.recent[-WAITING_JOBS:] + [job]
+            self.recent = self.recent[-WAITING_SMALL_JOBS - WAITING_OTHER_JOBS:] + [job]
 
-    def submit_one(self):
-        job = self.draw_job()
+    def submit_one(self, kind):
+        job = self.draw_job(kind)
+        if kind == "small":
+            self.small_names.add(job["name"])
         words, stdin = self.command_for(job)
         if job["kind"] != "interactive":
             self.submit(job, words, stdin)
@@ -107,10 +110,11 @@ class Users:
 
     def work_until(self, end):
         while time.time() < end:
-            rows = self.cluster.ask("squeue", "-h", "-t", "pending", "-o", "%i")
-            waiting = [row for row in rows if not re.search(r"\+[1-9]", row)]
-            for _ in range(min(WAITING_JOBS - len(waiting), 3)):
-                self.submit_one()
+            waiting = set(self.cluster.ask("squeue", "-h", "-t", "pending", "-o", "%j"))
+            for _ in range(min(WAITING_OTHER_JOBS - len(waiting - self.small_names), 3)):
+                self.submit_one(self.random.choice(OTHER_KINDS))
+            for _ in range(min(WAITING_SMALL_JOBS - len(waiting & self.small_names), 3)):
+                self.submit_one("small")
             if self.recent and self.random.random() < 0.4:
                 self.change_one()
             time.sleep(0.5)
