@@ -10,6 +10,7 @@
 #define VERB_JOIN "join"               /* readies the job's other nodes */
 #define VERB_REQUEUE "requeue"         /* fails if the job cannot be run again */
 #define VERB_IS_RUNNING "is-running"   /* fails if Slurm is ending it */
+#define VERB_IS_ENDING "is-ending"     /* the reverse; both fail if there is no answer */
 #define VERB_END_TIME "end-time"       /* prints when its time is up */
 #define VERB_SIGNAL "signal"           /* NUMBER, to the job's first starter */
 #define VERB_SPARE_MAIL "spare-mail"   /* its failure is its own, and no abort */

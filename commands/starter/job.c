@@ -13,7 +13,10 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
-enum { TERMINATED = ENDING_SIGNALLED + SIGTERM };
+enum {
+    TERMINATED = ENDING_SIGNALLED + SIGTERM,
+    SHELL_SIGNALLED = 128, /* plus the signal: a shell's status for a command that died of one */
+};
 
 /* The script has not run, so the job can safely have another try. Returns its status otherwise. */
 static int go_back(const struct brief *brief, const char *cause)
@@ -80,6 +83,19 @@ static void note_usage(struct brief *brief)
     brief->ended_at = time(NULL);
 }
 
+/* Slurm signals a job's nodes and processes one by one, so the script can lose a command and end
+ * before we have had our signal. Other jobs cost the controller no question. */
+static bool slurm_is_ending_it(const struct brief *brief, const struct outcome *outcome)
+{
+    bool is_late = brief->ends_at && time(NULL) >= brief->ends_at;
+
+    if (outcome->got_term)
+        return !ask(brief, VERB_IS_RUNNING, NULL);
+    if (is_late || outcome->status > SHELL_SIGNALLED)
+        return ask(brief, VERB_IS_ENDING, NULL);
+    return false;
+}
+
 int job_run(struct brief *brief, const char *const *command)
 {
     struct outcome outcome;
@@ -97,7 +113,7 @@ int job_run(struct brief *brief, const char *const *command)
     outcome = watch_job(brief, &login);
     status = outcome.status;
     /* Slurm kills us in a few seconds. starter-root has the rest done, with no such hurry. */
-    if (outcome.got_term && !ask(brief, VERB_IS_RUNNING, NULL))
+    if (slurm_is_ending_it(brief, &outcome))
         return status;
     if (!outcome.ran_script)
         status = explain_no_script(brief, &login, status);

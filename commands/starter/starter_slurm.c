@@ -125,6 +125,14 @@ static bool is_running(uint32_t job, const char *argument)
     return (load(job)->job_state & JOB_STATE_BASE) == JOB_RUNNING;
 }
 
+static bool is_ending(uint32_t job, const char *argument)
+{
+    uint32_t state = load(job)->job_state & JOB_STATE_BASE;
+
+    (void)argument;
+    return state != JOB_RUNNING && state != JOB_SUSPENDED;
+}
+
 /* Slurm would also run a job again that has just been deleted. */
 static bool requeue(uint32_t job, const char *argument)
 {
@@ -183,6 +191,7 @@ static const struct {
     {VERB_JOIN, join_nodes},
     {VERB_REQUEUE, requeue},
     {VERB_IS_RUNNING, is_running},
+    {VERB_IS_ENDING, is_ending},
     {VERB_END_TIME, print_end_time},
     {VERB_SIGNAL, send_signal},
     {VERB_SPARE_MAIL, spare_mail},

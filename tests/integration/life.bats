@@ -143,19 +143,30 @@ JOB
 }
 
 @test "a job that is out of walltime or memory has Torque's line and status" {
-    local late
-    submit alice qsub -e late -l walltime=3 <<< "touch $PWD/began; sleep 200"
+    local late deaf sleeper starter
+    submit alice qsub -e late -l nodes=m1,walltime=3 <<< "touch $PWD/began; sleep 200"
     late=$job
-    eventually test -e began
-    root scontrol update "job=$job_number" EndTime=now+1
+    # Its command dies before Slurm's signal has reached its starter.
+    submit alice qsub -e deaf -l nodes=f2,walltime=3 <<< "sleep 200 & echo \$! \$PPID > $PWD/pids; wait \$!"
+    deaf=$job
+    eventually test -e began -a -s pids
+    read -r sleeper starter < pids
+    root sh -c 'kill -STOP $(cat /run/slurm/f2/slurmd.pid)'
+    root scontrol update "job=${late%.*},${deaf%.*}" EndTime=now+1
     submit alice qsub -e large -l nodes=c1:ppn=2,mem=40mb <<< 'perl -e "\$a = q(x) x 2e8; sleep 100"; echo went on >&2'
     await_job
     assert_match "$(< large)" "=>> PBS: job killed: mem exceeded limit 40960kb; the job's share on c1 is 40mb.*-l mem="
     # Only cgroups tell the controller why, and the sandbox has none.
     assert_equal "$(exit_status)" 265
+    await_state COMPLETING "$deaf"
+    root kill "$sleeper"
+    eventually root test ! -e "/proc/$starter"
+    root sh -c 'kill -CONT $(cat /run/slurm/f2/slurmd.pid)'
     await_job "$late"
+    await_job "$deaf"
     assert_match "$(< late)" '=>> PBS: job killed: walltime [0-9]+ exceeded limit 3'
-    assert_equal "$(exit_status "$late")" -11
+    assert_match "$(< deaf)" '=>> PBS: job killed: walltime [0-9]+ exceeded limit 3'
+    assert_equal "$(exit_status "$late") $(exit_status "$deaf")" '-11 -11'
 }
 
 @test "cput is a sum over processes and nodes, and ends the job" {
