@@ -21,6 +21,8 @@ setup_file() {
     root sacctmgr -iQ modify user bob set DefaultAccount=team
     # The controller has all of these by the time that it has the last.
     eventually explains bob 'GrpJobs=1' -l "$unlike"
+    # The plugin reads them within seconds, and at once after a reconfigure.
+    root scontrol reconfigure
 }
 
 setup() {
@@ -40,7 +42,6 @@ explains() { # USER REGEX OPTION...
     [[ $("$1" nodespec explain "${@:3}" 2>&1 < /dev/null) =~ $2 ]]
 }
 
-# The plugin reads new reservations within seconds, and at once after a reconfigure.
 reserve() {
     root scontrol create reservation ReservationName=lab StartTime=now "$@"
     root scontrol reconfigure

@@ -22,6 +22,8 @@ rest_submit() {
         '{$script, job: ({current_working_directory: $folder, $environment} + $fields)}')
     reply=$(printf 'POST /slurm%s/job/submit HTTP/1.1\r\nContent-Type: application/json\r\nAccept: application/json\r\nContent-Length: %d\r\n\r\n%s' \
         "$version" "${#body}" "$body" | alice sh -c "cat | /usr/sbin/slurmrestd -a rest_auth/local -s $plugin | cat" | sed -n '/^{/,$p')
+    # After a refusal, 26.05 goes on with a second reply.
+    reply=$(jq -n input <<< "$reply")
     job_number=$(jq -r '.job_id // 0' <<< "$reply")
 }
 
