@@ -40,6 +40,12 @@ alice() { sandbox run alice "$@"; }
 bob() { sandbox run bob "$@"; }
 root() { sandbox run root "$@"; }
 
+skip_from_slurm() { # RELEASE REASON
+    local release
+    release=$(root scontrol --version | grep -oE '[0-9]+\.[0-9]+' | head -n 1)
+    [[ $release < $1 ]] || skip "$2"
+}
+
 # Assertions
 
 fail() {

@@ -40,7 +40,8 @@ END
         old=$(sruns)
     done
     sandbox start slurmctld
-    await_job
+    # An srun whose request has timed out, as they do in 26.05, sleeps two minutes before its next.
+    PATIENCE=200 await_job
     run cat job.out
     assert_lines 'f1 f1 m1' input 'f1 f1 m1' 'f1 f1 m1'
 }

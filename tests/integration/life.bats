@@ -169,6 +169,11 @@ JOB
     assert_equal "$(exit_status "$late") $(exit_status "$deaf")" '-11 -11'
 }
 
+overspend_cput_on() { # NODESPEC
+    logged -l "nodes=$1,cput=2" <<< 'pbsdsh -u perl -e "1 while (times)[0] < 1.5; sleep 100"'
+    assert_match "$output $(exit_status)" 'PBS: job killed: cput [3-9] exceeded limit 2.* -12$'
+}
+
 @test "cput is a sum over processes and nodes, and ends the job" {
     local spin='perl -e "1 while (times)[0] < 0.7"' child
     submit alice qsub -h -j oe -o log -l cput=1 <<< "$spin; $spin; $spin; $spin; echo went on"
@@ -178,10 +183,14 @@ JOB
     await_job "$child"
     assert_equal "$(< log) $(exit_status)" '=>> PBS: job killed: cput 2 exceeded limit 1 -12'
     [[ ! -e child ]]
-    logged -l nodes=c1+c2+c3+f1:ppn=2,cput=2 <<< 'pbsdsh -u perl -e "1 while (times)[0] < 1.5; sleep 100"'
-    assert_match "$output $(exit_status)" 'PBS: job killed: cput [3-9] exceeded limit 2.* -12$'
+    overspend_cput_on c1+c2+c3+c4
     logged -l pcput=1 <<< 'perl -e "1 while 1"; echo went on'
     assert_match "$output $(exit_status)" '^=>> PBS: job killed: pcput exceeded limit 1 -12$'
+}
+
+@test "cput is a sum over unlike parts" {
+    skip_from_slurm 25.11 "Slurm cancels a whole heterogeneous job when a step of its first component is killed"
+    overspend_cput_on c1+c2+c3+f1:ppn=2
 }
 
 @test "limits hold at every way in, and not for Slurm's own files" {

@@ -28,6 +28,7 @@ has_limit() {
 
 # Leaves a job of alice's that runs, as $first, and one of unlike parts that its limit holds back.
 behind_a_limit() {
+    skip_from_slurm 26.05 "Slurm starts a heterogeneous job past MaxTRESPerUser, also without our plugin"
     set_limit MaxTRESPerUser=cpu=8
     submit alice qsub -l walltime=1:00:00,nodes=c1:ppn=4 <<< 'sleep 600'
     await_state RUNNING
