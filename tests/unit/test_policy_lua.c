@@ -92,11 +92,6 @@ static const struct fault runaways[] = {
     {"local function f() return 1 + f() end f()", "limit"},
     {"local function f() string.gsub('x', '.', f) end f()", "nested too deeply"},
     {"local function f() coroutine.wrap(f)() end f()", "stack overflow"},
-    {"local last for _ = 1, 3000 do local c = last last = coroutine.create(function() "
-     "local x <close> = setmetatable({}, { __close = function() if c then "
-     "assert(coroutine.close(c)) end end }) "
-     "coroutine.yield() end) coroutine.resume(last) end assert(coroutine.close(last))",
-     "nested too deeply"},
     {"os.execute('true')", "global 'os'"},
     {"io.open('/')", "global 'io'"},
     {"require 'os'", "global 'require'"},
@@ -168,6 +163,21 @@ START_TEST(runaway_load_is_stopped)
 }
 END_TEST
 
+/* Lua 5.4.4 does not count these calls, so our guard must. 5.4.7 stops them itself. */
+START_TEST(chain_of_closing_coroutines_is_stopped)
+{
+    static const char lua[] =
+        "local last for _ = 1, 3000 do local c = last last = coroutine.create(function() "
+        "local x <close> = setmetatable({}, { __close = function() if c then "
+        "assert(coroutine.close(c)) end end }) "
+        "coroutine.yield() end) coroutine.resume(last) end assert(coroutine.close(last))";
+
+    ck_assert_ptr_null(make_policy(NULL, lua));
+    if (!strstr(err.text, "C stack overflow"))
+        assert_contains(err.text, "nested too deeply");
+}
+END_TEST
+
 START_TEST(hook_mistake_is_named)
 {
     check_hook_fails_alone(&hook_mistakes[_i]);
@@ -235,6 +245,7 @@ void unit_tests(TCase *tests)
     add_table_test(tests, runaway_hook_is_stopped, runaways);
     add_table_test(tests, runaway_load_is_stopped, runaways);
     add_table_test(tests, hook_mistake_is_named, hook_mistakes);
+    tcase_add_test(tests, chain_of_closing_coroutines_is_stopped);
     tcase_add_test(tests, jobs_share_no_state_across_threads);
     tcase_add_test(tests, jobs_draw_different_numbers);
     tcase_add_test(tests, garbage_does_not_count_against_memory);
