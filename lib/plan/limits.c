@@ -357,34 +357,63 @@ static bool misses_minimum(const struct planner *planner, const struct demand *d
     return is_certain && amount_of(planner, demand, limit->tres, &amount) && amount < limit->value;
 }
 
+/* Under DenyOnLimit, Slurm gives a job with no time as much as a limit on CPU minutes allows. But
+ * the partition's default comes first, and each component would get all of the limit. */
+static bool slurm_fits_time(const struct planner *planner)
+{
+    const struct sources sources = find_sources(planner);
+
+    if (planner->partition->default_seconds || planner->group_count > 1)
+        return false;
+    for (size_t i = 0; i < sources.qos_count; i++)
+        if (sources.qos[i]->denies_on_limit)
+            return true;
+    return false;
+}
+
+static int check_minutes(struct planner *planner, const struct limit_in_force *found,
+                         uint64_t amount, const char *noun)
+{
+    bool names_time = planner->request->resources.item[RES_WALLTIME].amount != 0;
+    bool has_end = planner->seconds != UINT64_MAX;
+    uint64_t minutes = has_end ? howmany(planner->seconds, 60) : UINT64_MAX;
+    struct builder asked = {0};
+
+    if (!minutes || amount <= found->limit.value / minutes)
+        return 0;
+    if (!names_time && slurm_fits_time(planner))
+        return 0;
+    builder_printf(&asked, "%" PRIu64 " %s", amount, noun);
+    if (has_end)
+        builder_printf(&asked, " for %" PRIu64 " minutes", minutes);
+    else
+        builder_printf(&asked, " for ever");
+    if (!names_time)
+        builder_printf(&asked, " (it names no walltime)");
+    return refuse(planner, found, builder_finish(&asked, planner->pool));
+}
+
 static int check_resource(struct planner *planner, const struct limit_in_force *found,
                           const struct demand *total, const struct demand *on_one_node)
 {
     const struct limit *limit = &found->limit;
     enum measure measure = kinds[limit->kind].measure;
-    uint64_t minutes = howmany(planner->request->resources.item[RES_WALLTIME].amount, 60), amount;
+    uint64_t amount;
     const char *noun =
         amount_of(planner, measure == ON_ONE_NODE ? on_one_node : total, limit->tres, &amount);
-    const char *detail = "";
+    const char *detail = measure == ON_ONE_NODE ? " on one node" : "";
     bool is_past;
 
     if (!noun)
         return 0;
-    if (measure == TOTAL_AT_LEAST) {
+    if (measure == TOTAL_MINUTES)
+        return check_minutes(planner, found, amount, noun);
+    if (measure == TOTAL_AT_LEAST)
         is_past = misses_minimum(planner, total, limit);
-    } else if (measure == TOTAL_MINUTES) {
-        is_past = minutes && amount > limit->value / minutes;
-        if (is_past)
-            detail = pool_printf(planner->pool, " for %" PRIu64 " minutes", minutes);
-    } else {
+    else
         is_past = amount > limit->value;
-        if (measure == ON_ONE_NODE)
-            detail = " on one node";
-    }
     if (!is_past)
         return 0;
-    if (!detail)
-        return errmsg_nomem(planner->err);
     return refuse(planner, found,
                   pool_printf(planner->pool, "%" PRIu64 " %s%s", amount, noun, detail));
 }

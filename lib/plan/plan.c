@@ -65,18 +65,23 @@ static bool try_magnets(const struct planner *start, struct planner *planner, bo
     return false;
 }
 
-/* If the job would fit but for closed nodes, that is the cause to give. */
+/* If the job would fit but for closed nodes, that is the cause to give. If not, the cause must be
+ * true of all nodes, and not only of those that are open. */
 static void blame_reservations(const struct planner *start, struct planner *failed)
 {
     struct planner open = *start;
-    struct errmsg ignored;
+    struct errmsg cause;
 
-    open.err = &ignored;
+    open.err = &cause;
     open.steps_left = failed->steps_left;
     open.reservation = failed->reservation;
     open.place = failed->place;
-    if (place(&open) < 0)
+    if (place(&open) < 0) {
+        if (cause.status == STATUS_EXCEEDS && open.steps_left > 0)
+            *failed->err = cause;
+        failed->may_be_stale |= open.may_be_stale;
         return;
+    }
     open.err = failed->err;
     failed->may_be_stale = true;
     reservations_explain(&open);

@@ -7,6 +7,7 @@
     {                                                                                              \
         (const struct limit[]){__VA_ARGS__}, ARRAY_SIZE(((const struct limit[]){__VA_ARGS__}))     \
     }
+#define CPU_MINUTES(most) LIMITS({LIMIT_GRP_TRES_RUN_MINUTES, "cpu", most})
 #define ONE_JOB LIMITS({LIMIT_JOBS_PER_USER, NULL, 1})
 #define UNLIKE "nodes=1:master+2:compute:ppn=2"
 #define ALIKE "nodes=1:master:ppn=2+2:compute:ppn=2"
@@ -118,6 +119,16 @@ static const struct limit_case {
      .normal.limits = LIMITS({LIMIT_TRES_PER_USER, "billing", 0})},
     {"procs=4,walltime=1:00:00", "needs 4 CPUs for 60 minutes, which is over",
      .normal.limits = LIMITS({LIMIT_TRES_MINUTES_PER_JOB, "cpu", 239})},
+    {"procs=4", "needs 4 CPUs for ever (it names no walltime), which is over",
+     .user = CPU_MINUTES(239)},
+    {"procs=4", "needs 4 CPUs for 60 minutes (it names no walltime)", .user = CPU_MINUTES(239),
+     .partition.max_seconds = 3600},
+    {"procs=4", "1 component", .user = CPU_MINUTES(240), .partition.max_seconds = 3600},
+    {"procs=4", "1 component", .user = CPU_MINUTES(239), .own.denies_on_limit = true},
+    {"procs=4", "needs 4 CPUs for 60 minutes (it names no walltime)", .user = CPU_MINUTES(239),
+     .own.denies_on_limit = true, .partition.default_seconds = 3600},
+    {UNLIKE, "for ever (it names no walltime)", .user = CPU_MINUTES(239),
+     .own.denies_on_limit = true},
     {"walltime=10:01", "needs 00:10:01, which is over the limit MaxWall=00:10:00 of user alice",
      .user = LIMITS({LIMIT_WALL, NULL, 10})},
     {"nodes=1", "needs 0 GPUs, which is under the limit MinTRESPerJob=gres/gpu=1",
@@ -227,6 +238,8 @@ static const struct {
     {"procs=5", "reserved, with no end, for reservation lab", {.users = "bob", FOR_GOOD}},
     {"nodes=1:compute", "1 component", {.users = "bob", FOR_GOOD}},
     {"nodes=1:ppn=5", "needs 5 CPUs on one node", {.users = "bob", FOR_GOOD}},
+    {"nodes=1:master:ppn=3", "needs 3 CPUs on one node", {.users = "bob", FOR_GOOD}},
+    {"nodes=4:compute", "but only 3 match in partition batch", {.users = "bob", FOR_GOOD}},
     {"nodes=1:master", "keep to its nodes and add -l advres=lab", {.users = "alice", FOR_GOOD}},
     {"nodes=1:master,advres=lab", "1 component", {.users = "alice", FOR_GOOD}},
     {"nodes=1:master,walltime=1:00:00", "1 component", {FOR_GOOD, .longest_gap = 3600}},
