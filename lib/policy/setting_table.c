@@ -29,6 +29,20 @@ static const char *destinations_caveat(const char *item)
     return NULL;
 }
 
+static const char *queuable_caveat(const char *count)
+{
+    if (text_only(count, "0"))
+        return "0 is no limit here; to refuse all jobs, set enabled = False on the queues";
+    return NULL;
+}
+
+static const char *running_caveat(const char *count)
+{
+    if (text_only(count, "0"))
+        return "0 is no limit here; to start no jobs, set started = False on the queues";
+    return NULL;
+}
+
 /* Torque's other kinds of job, which a dump may hold. */
 static const char *job_kinds_caveat(const char *item)
 {
@@ -89,14 +103,16 @@ static const struct queue_setting settings[] = {
      .check = check_job_kind, .caveat = job_kinds_caveat},
     {"max_array_size", "max_array_size", SCOPE_BOTH, SETTING_NUMBER, AT(max_array_size)},
     {"max_job_array_size", NULL, SCOPE_SERVER, SETTING_NUMBER, AT(max_array_size)},
-    {"max_queuable", "max_queuable", SCOPE_QUEUE, SETTING_NUMBER, AT(max_queuable)},
-    {"max_user_queuable", "max_user_queuable", SCOPE_BOTH, SETTING_NUMBER, AT(max_user_queuable)},
+    {"max_queuable", "max_queuable", SCOPE_QUEUE, SETTING_NUMBER, AT(max_queuable),
+     .caveat = queuable_caveat},
+    {"max_user_queuable", "max_user_queuable", SCOPE_BOTH, SETTING_NUMBER, AT(max_user_queuable),
+     .caveat = queuable_caveat},
     {"max_running", "max_running", SCOPE_BOTH, SETTING_NUMBER, AT(max_running),
-     .stored_unchecked = true},
+     .stored_unchecked = true, .caveat = running_caveat},
     {"max_user_run", "max_user_run", SCOPE_BOTH, SETTING_NUMBER, AT(max_user_run),
-     .stored_unchecked = true},
+     .stored_unchecked = true, .caveat = running_caveat},
     {"max_group_run", "max_group_run", SCOPE_BOTH, SETTING_NUMBER, AT(max_group_run),
-     .stored_unchecked = true},
+     .stored_unchecked = true, .caveat = running_caveat},
     {"layout", "layout", SCOPE_QUEUE, SETTING_CHOICE, AT(rules.prefer_single),
      .words = {"auto", "single"}},
     {"place_nodes", "place_nodes", SCOPE_QUEUE, SETTING_CHOICE, AT(rules.pack_nodes),

@@ -84,6 +84,13 @@ void section_remove(struct section *section, const char *name)
     }
 }
 
+bool section_is_routing(const struct section *section)
+{
+    const struct store_entry *type = section_find(section, "queue_type");
+
+    return type && text_equal(type->values.item[0], "Route");
+}
+
 bool entry_is_named(const char *entry_name, const char *name)
 {
     size_t length = strlen(name);

@@ -46,6 +46,7 @@ struct store_entry *section_put(struct store *store, struct section *section, co
                                 struct words values, struct errmsg *err);
 void section_remove(struct section *section, const char *name);
 
+bool section_is_routing(const struct section *section);
 /* Whether name is the entry's, or its part before the dot, as resources_max is. */
 bool entry_is_named(const char *entry_name, const char *name);
 /* Whether an entry is a setting of the queue model. If it is, fills value. */

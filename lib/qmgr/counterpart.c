@@ -1,5 +1,6 @@
 #include "lib/qmgr/counterpart.h"
 
+#include "lib/qmgr/qos_limits.h"
 #include "lib/util/text.h"
 
 #include <fnmatch.h>
@@ -158,6 +159,7 @@ static bool is_valid(const struct section *section, struct value value)
 static const char *shortfall(const struct section *section, const struct value *value)
 {
     const char *nodes = first_value(section, "resources_default.nodes");
+    bool is_default = value->setting->kind == SETTING_DEFAULTS;
 
     if (value->setting->stored_unchecked && !is_valid(section, *value))
         return "has no effect, as its value is not valid; set it again";
@@ -167,10 +169,10 @@ static const char *shortfall(const struct section *section, const struct value *
         if (caveat)
             return caveat;
     }
-    if (value->setting->kind != SETTING_DEFAULTS)
-        return NULL;
-    if (text_equal(first_value(section, "queue_type"), "Route"))
+    if (section_is_routing(section) && (is_default || qos_limits_scope(value->setting->name) >= 0))
         return "has no effect on a routing queue; set it on the destinations";
+    if (!is_default)
+        return NULL;
     if (value->resource == RES_NODECT || value->resource == RES_PROCCT)
         return "has no effect here: it is counted from the job's nodes or procs";
     if (resource_is(value->resource, RESOURCE_SHAPE) && is_dropped(section, value->resource))
