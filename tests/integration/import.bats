@@ -76,6 +76,49 @@ reserve_on Mon,Tue,Wed,Thu,Fri 08:00 540 WEEKDAY 0 Nodes='w3' Accounts=root Flag
     has report.txt 'left: SRCFG[slot] RESOURCES=PROCS:1'
 }
 
+@test "a reservation that is disabled, or says whom it keeps out, closes no nodes" {
+    with_maui 'SRCFG[off] PERIOD=INFINITY HOSTLIST=w1 USERLIST=bob DISABLE=TRUE' \
+        'SRCFG[rest] PERIOD=INFINITY HOSTLIST=w2 CLASSLIST=!work' \
+        'SRCFG[on] PERIOD=INFINITY STARTTIME=8:00:00 HOSTLIST=w3 USERLIST=bob DISABLE=FALSE'
+    assert_equal "$(grep ^reserve new/reservations.sh)" "reserve_for_good on Nodes='w3' Users=bob Flags=MAGNETIC"
+    has report.txt 'left: SRCFG[off] HOSTLIST=w1 -- the reservation is not made: it is disabled'
+    has report.txt 'left: SRCFG[rest] HOSTLIST=w2 -- the reservation is not made: a list with !'
+    has report.txt 'left: SRCFG[on] STARTTIME=8:00:00'
+}
+
+# policy_of QUEUE: the queue's table in nodespec.lua, on one line.
+policy_of() { sed -n "/^queue \"$1\"/,/^}/p" new/nodespec.lua | tr -d '\n'; }
+
+@test "a job keeps to the limits of both Torque and Maui, and a routing queue gets none of Maui's" {
+    printf '%s\n' 'set server resources_max.nodect = 4' 'set queue quick max_running = 0' >> site/server.qmgr
+    with_maui 'SYSTEMMAXJOBWALLTIME 30:00:00' 'SYSTEMMAXPROCPERJOB 0' 'CLASSCFG[DEFAULT] MAX.WCLIMIT=1:00:00' \
+        'CLASSCFG[work] MAX.WCLIMIT=INFINITY' 'CLASSCFG[turns] MAX.WCLIMIT=40:00:00 MAX.NODE=5' \
+        'CLASSCFG[private] MAX.WCLIMIT=0 MAX.NODE=-1' 'CLASSCFG[entry] MAXJOB=1' 'GROUPCFG[waves] MAXPE=3 MAXPROC=9'
+    has slurm.conf 'PartitionName=single Nodes=w[1-3] MaxTime=1:00:00 '
+    has slurm.conf 'PartitionName=work Nodes=ALL Default=YES MaxTime=30:00:00 '
+    has slurm.conf 'PartitionName=turns Nodes=ALL MaxTime=30:00:00 MaxNodes=4 '
+    has slurm.conf 'PartitionName=private Nodes=ALL MaxTime=30:00:00 MaxNodes=4 '
+    run -1 grep 'procct = "0"' new/nodespec.lua
+    assert_equal "$(policy_of entry)" 'queue "entry" {  route = { "single", "work" },}'
+    has report.txt 'left: CLASSCFG[entry] MAXJOB=1 -- a routing queue runs no jobs'
+    has report.txt 'left: queue quick max_running=0 -- 0 is no limit here'
+    has accounts.sh 'add_account waves root GrpTRES=cpu=3'
+}
+
+@test "a class's features are added to its queue's properties" {
+    with_maui 'CLASSCFG[single] REQUIRED.FEATURES=a' 'CLASSCFG[work] DEFAULT.FEATURES=[a][b] REQUIRED.FEATURES=b,c'
+    assert_match "$(policy_of single)" 'neednodes = "thin:a"'
+    assert_match "$(policy_of work)" 'neednodes = "a:b:c"'
+}
+
+@test "the steps name slurmdbd's setting for a user with a capital" {
+    import
+    run -1 grep PreserveCaseUser new/report.txt
+    with_maui 'USERCFG[JDoe] MAXJOB=1'
+    has report.txt 'Parameters=PreserveCaseUser'
+    has report.txt 'such as JDoe'
+}
+
 @test "Moab's classes, accounts, licences and included files" {
     rm site/maui.cfg
     echo 'CLASSCFG[turns] MAXPROC[USER]=4 MAXNODES=2 QDEF=low' > site/more.cfg

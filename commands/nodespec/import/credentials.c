@@ -72,19 +72,13 @@ void lower_limit(uint64_t *limit, uint64_t amount)
         *limit = amount;
 }
 
-static bool is_unlimited(const struct old_setting *setting)
-{
-    return value_is(setting, "-1") || value_is(setting, "UNLIMITED") ||
-           value_is(setting, "INFINITY");
-}
-
 /* A limit is N, or SOFT,HARD. Maui lets jobs pass the soft one while no other job can start. */
 static bool read_limit(const struct site *site, struct old_setting *setting, uint64_t *limit)
 {
     struct words items = value_items(setting, ",");
     uint64_t soft = 0, hard = 0;
 
-    if (is_unlimited(setting)) {
+    if (value_is_unlimited(setting)) {
         *limit = UNLIMITED;
         carried(setting, "it has no such limit");
         return true;
@@ -158,6 +152,7 @@ static bool find_limit(const char *key, enum limit_scope *scope, enum limit_unit
 static void take_limit(struct site *site, struct credential *credential,
                        struct old_setting *setting, enum limit_scope scope, enum limit_unit unit)
 {
+    const struct old_setting *other = scope == LIMIT_TOTAL ? credential->total_from[unit] : NULL;
     bool is_association = credential->kind <= ACCOUNT;
     uint64_t amount = 0;
 
@@ -171,6 +166,9 @@ static void take_limit(struct site *site, struct credential *credential,
         unreadable(setting, "a number that Slurm can hold");
         return;
     }
+    /* A limit of its own replaces DEFAULT's, but both of MAXPROC and MAXPE hold. */
+    if (other && strcmp(other->name, setting->name) == 0)
+        amount = MIN(amount, credential->limits.amount[scope][unit]);
     credential->limits.amount[scope][unit] = amount;
     if (scope == LIMIT_TOTAL)
         credential->total_from[unit] = setting;
@@ -365,6 +363,10 @@ static void take_named(struct site *site, enum credential_kind kind, struct old_
     }
     if (kind == CLASS && !store_find(&site->store, setting->name)) {
         left(setting, "the server has no such queue");
+        return;
+    }
+    if (kind == CLASS && section_is_routing(store_find(&site->store, setting->name))) {
+        left(setting, "a routing queue runs no jobs; set it on the destinations");
         return;
     }
     credential = credential_get(site, kind, setting->name);

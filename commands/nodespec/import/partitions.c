@@ -47,8 +47,6 @@ static const struct {
         {"MIN.PROC", "resources_min.procct"},
         {"MINPROC", "resources_min.procct"},
         {"MAX.CPUTIME", "resources_max.cput"},
-        {"DEFAULT.FEATURES", "resources_default.neednodes"},
-        {"REQUIRED.FEATURES", "resources_default.neednodes"},
 },
   system_keys[] = {
       {"SYSTEMMAXJOBWALLTIME", "resources_max.walltime"},
@@ -56,35 +54,51 @@ static const struct {
       {"SYSTEMMAXPROCPERJOB", "resources_max.procct"},
 };
 
+/* What Torque had for the queue, which is the server's value unless the queue has its own. */
+static const struct store_entry *old_entry(const struct site *site, const char *queue,
+                                           const char *key)
+{
+    const struct store_entry *own = NULL;
+
+    if (queue)
+        own = section_find(store_find(&site->store, queue), key);
+    return own ? own : section_find(&site->store.server, key);
+}
+
 /* Where Torque and Maui both had a limit, a job had to keep to both. Of two defaults, Torque's came
  * first. */
-static bool old_value_stands(const struct site *site, const char *queue, const char *key,
-                             const struct old_setting *setting)
+static bool old_value_stands(const struct store_entry *entry, const struct old_setting *setting)
 {
-    const struct section *section = queue ? store_find(&site->store, queue) : &site->store.server;
-    const struct store_entry *entry = section_find(section, key);
     uint64_t old, new;
     struct errmsg err;
 
-    if (!entry)
+    /* A count reads as seconds. A value that is not valid is left to site_set() to refuse. */
+    if (duration_parse(setting->value, &new, &err) < 0)
         return false;
-    /* A count reads as seconds. */
-    if (duration_parse(entry->values.item[0], &old, &err) < 0 ||
-        duration_parse(setting->value, &new, &err) < 0)
+    if (duration_parse(entry->values.item[0], &old, &err) < 0)
         return true;
-    if (text_after(key, "resources_max"))
+    if (text_after(entry->name, "resources_max"))
         return old <= new;
-    return !text_after(key, "resources_min") || old >= new;
+    return !text_after(entry->name, "resources_min") || old >= new;
+}
+
+/* A queue's maximum of 0 would refuse every job. */
+static bool sets_no_limit(const struct old_setting *setting)
+{
+    return value_is_unlimited(setting) || text_only(setting->value, "0:");
 }
 
 static void give_queue(struct site *site, const char *queue, const char *key,
                        struct old_setting *setting)
 {
+    const struct store_entry *entry = old_entry(site, queue, key);
     struct errmsg err;
 
     if (!setting || setting->fate == FATE_LEFT)
         return;
-    if (old_value_stands(site, queue, key, setting))
+    if (sets_no_limit(setting))
+        carried(setting, "it sets no limit");
+    else if (entry && old_value_stands(entry, setting))
         carried(setting, "Torque's own %s decides, as it did", key);
     else if (site_set(site, queue, key, setting->value, &err) < 0)
         unreadable(setting, command_printf("a value for %s", key));
@@ -92,14 +106,56 @@ static void give_queue(struct site *site, const char *queue, const char *key,
         carried(setting, "nodespec.lua: as %s", key);
 }
 
+/* A job needed its class's features as well as the properties that Torque gave it. */
+static void give_features(struct site *site, const char *queue, struct old_setting *setting)
+{
+    static const char key[] = "resources_default.neednodes";
+    const struct store_entry *entry = old_entry(site, queue, key);
+    struct words features = value_items(setting, ",:[]"), all = {0};
+    struct errmsg err;
+
+    if (!setting)
+        return;
+    if (entry && (neednodes_is_nodespec(entry->values.item[0]) ||
+                  list_names(&command_pool, entry->values.item[0], &all, &err) < 0)) {
+        left(setting, "the neednodes of queue %s is no list of properties; add these to it", queue);
+        return;
+    }
+    add_all_once(&all, &features);
+    if (features.count == 0 || site_set(site, queue, key, joined(&all, ":"), &err) < 0)
+        unreadable(setting, "a list of features");
+    else
+        carried(setting, "nodespec.lua: as %s", key);
+}
+
+static void take_class(struct site *site, const char *queue)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(class_keys); i++)
+        give_queue(site, queue, class_keys[i].qmgr, class_setting(site, queue, class_keys[i].maui));
+    give_features(site, queue, class_setting(site, queue, "DEFAULT.FEATURES"));
+    give_features(site, queue, class_setting(site, queue, "REQUIRED.FEATURES"));
+}
+
+/* Maui's maximum held in every queue, where here a queue's own replaces the server's. */
+static void take_system_key(struct site *site, const char *key, struct old_setting *setting)
+{
+    give_queue(site, NULL, key, setting);
+    if (!text_after(key, "resources_max"))
+        return;
+    for (const struct section *queue = site->store.queues; queue; queue = queue->next)
+        if (!section_is_routing(queue) && section_find(queue, key))
+            give_queue(site, queue->name, key, setting);
+}
+
 void partitions_take_classes(struct site *site)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(system_keys); i++)
-        give_queue(site, NULL, system_keys[i].qmgr, site_maui(site, system_keys[i].maui));
+    /* Maui never saw the jobs of a routing queue. */
     for (const struct section *queue = site->store.queues; queue; queue = queue->next)
-        for (size_t i = 0; i < ARRAY_SIZE(class_keys); i++)
-            give_queue(site, queue->name, class_keys[i].qmgr,
-                       class_setting(site, queue->name, class_keys[i].maui));
+        if (!section_is_routing(queue))
+            take_class(site, queue->name);
+    /* These come last, so that they do not pass for Torque's own. */
+    for (size_t i = 0; i < ARRAY_SIZE(system_keys); i++)
+        take_system_key(site, system_keys[i].qmgr, site_maui(site, system_keys[i].maui));
 }
 
 /* With acl_host_enable off, Maui and Moab read a queue's acl_hosts as the nodes that it runs on. */
@@ -293,7 +349,7 @@ static void take_running_limits(struct site *site, struct site_partition *partit
         struct old_setting *setting = site_qmgr(site, partition->queue, entry->name);
         int scope = qos_limits_scope(entry->name);
 
-        if (scope < 0 || !value_count(setting, &count))
+        if (scope < 0 || !value_count(setting, &count) || count == 0)
             continue;
         lower_limit(&limits->amount[scope][LIMIT_JOBS], count);
         if (scope == LIMIT_PER_ACCOUNT)

@@ -24,7 +24,7 @@ static void take_server_limits(struct site *site)
         int scope = qos_limits_scope(entry->name);
         uint64_t count;
 
-        if (scope < 0 || !value_count(setting, &count))
+        if (scope < 0 || !value_count(setting, &count) || count == 0)
             continue;
         lower_limit(&limits.amount[scope][LIMIT_JOBS], count);
         carried(setting, "accounts.sh: in QOS " QOS_USUAL);

@@ -21,6 +21,20 @@ const char *report_summary(const struct site *site)
                           count[FATE_APPROXIMATED], count[FATE_LEFT]);
 }
 
+/* slurmdbd would store their names in lower case, and then not know them. */
+static void write_capitals(const struct site *site, struct builder *text)
+{
+    const struct credential *user = site->credentials->first[USER];
+
+    while (user && (user->is_newcomer || strcmp(user->name, lower_case(user->name)) == 0))
+        user = user->next;
+    if (user)
+        builder_printf(text,
+                       "   Put Parameters=PreserveCaseUser in slurmdbd.conf, or Slurm will refuse "
+                       "the jobs of\n   users with a capital in their name, such as %s.\n",
+                       user->name);
+}
+
 static void write_gaps(const struct site *site, struct builder *text)
 {
     struct words unknown = {0};
@@ -81,8 +95,9 @@ static void write_steps(const struct site *site, struct builder *text)
     write_gaps(site, text);
     builder_printf(text, "2. Rehearse on one machine, from the source folder:\n"
                          "       contrib/demo --site FOLDER\n"
-                         "3. Set up slurmdbd. Limits, fair share and old jobs all need it.\n"
-                         "4. Make the QOS. slurmctld does not start without them.\n"
+                         "3. Set up slurmdbd. Limits, fair share and old jobs all need it.\n");
+    write_capitals(site, text);
+    builder_printf(text, "4. Make the QOS. slurmctld does not start without them.\n"
                          "       ./qos.sh\n");
     write_install(site, text);
     builder_printf(text, "7. Restart slurmctld. FirstJobId counts only for a controller with no "

@@ -161,8 +161,13 @@ static bool choose_times(struct reservation *reservation)
     uint64_t span = is_weekly ? WEEK : DAY, start = 0, end = 0;
 
     reservation->is_for_good = value_is(period, "INFINITY") || value_is(period, "INFINITE");
-    if (reservation->is_for_good)
+    if (reservation->is_for_good) {
+        mark_keys(reservation, " DAYS STARTTIME ENDTIME WSTARTTIME WENDTIME ", FATE_LEFT,
+                  "with this PERIOD the reservation holds at all times");
         return true;
+    }
+    if (is_weekly)
+        left(find(reservation, "DAYS"), "with this PERIOD only the times say on which days");
     if (period && !is_weekly && !value_is(period, "DAY") && !value_is(period, "DAILY"))
         return unreadable(period, "DAY, WEEK or INFINITY");
     if (!read_days(find(reservation, "DAYS"), &reservation->days) ||
@@ -363,12 +368,39 @@ static const char *overlap_flag(const struct reservation *reservation)
     return flag;
 }
 
+/* A list such as "!long" lets in all but those named. */
+static bool has_negation(const struct reservation *reservation)
+{
+    static const char *const keys[] = {"USERLIST", "GROUPLIST", "ACCOUNTLIST", "CLASSLIST",
+                                       "QOSLIST"};
+
+    for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+        for (const struct old_setting *line = find(reservation, keys[i]); line;
+             line = old_setting_before(line))
+            if (strchr(line->value, '!'))
+                return true;
+    return false;
+}
+
 static void plan_reservation(struct reservation *reservation, struct builder *script)
 {
     static const char keys[] = " PERIOD DAYS STARTTIME ENDTIME WSTARTTIME WENDTIME HOSTLIST NAME "
                                "NODEFEATURES USERLIST GROUPLIST ACCOUNTLIST CLASSLIST ";
     const char *access, *hosts;
+    bool is_disabled = false;
 
+    value_flag(find(reservation, "DISABLE"), &is_disabled);
+    if (is_disabled) {
+        mark_keys(reservation, NULL, FATE_LEFT, "the reservation is not made: it is disabled");
+        return;
+    }
+    carried(find(reservation, "DISABLE"), "it is not disabled");
+    if (has_negation(reservation)) {
+        mark_keys(reservation, NULL, FATE_LEFT,
+                  "the reservation is not made: a list with ! says whom it keeps out; list those "
+                  "whom it is for, and import again");
+        return;
+    }
     if (!is_plain_name(reservation->name) || !choose_hosts(reservation) ||
         !choose_times(reservation)) {
         mark_keys(reservation, NULL, FATE_LEFT,

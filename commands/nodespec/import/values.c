@@ -100,6 +100,12 @@ bool value_is(const struct old_setting *setting, const char *value)
     return setting && strcasecmp(setting->value, value) == 0;
 }
 
+bool value_is_unlimited(const struct old_setting *setting)
+{
+    return value_is(setting, "-1") || value_is(setting, "UNLIMITED") ||
+           value_is(setting, "INFINITY");
+}
+
 bool is_last_of_kind(const struct old_setting *setting, const char *kind)
 {
     return setting && setting->source == OLD_MAUI && !setting->later &&

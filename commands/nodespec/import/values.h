@@ -17,6 +17,7 @@ const char *setting_text(const struct old_setting *setting);
 /* These accept NULL, and the first three ignore letter case. */
 bool key_is(const struct old_setting *setting, const char *key);
 bool value_is(const struct old_setting *setting, const char *value);
+bool value_is_unlimited(const struct old_setting *setting);
 /* Whether it is a line of Maui's of that kind, which no later line replaces or adds to. */
 bool is_last_of_kind(const struct old_setting *setting, const char *kind);
 
