@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #define JOB_NAME "nodespec-doctor"
+#define AS_ANOTHER_USER "run the doctor as a user who may use that node"
 
 /* Jobs are given up once none has ended for PATIENCE_SECONDS. */
 enum { MOST_AT_ONCE = 500, PATIENCE_SECONDS = 60, POLL_MICROSECONDS = 500000, FIRST_FAULT = 101 };
@@ -123,7 +124,7 @@ static struct trials plan_trials(const struct doctor_site *site)
         else if (!choose_queue(site, &who, trial, &why))
             report(trial, SEVERITY_WARNING,
                    command_printf("was not tried, as no queue takes your job there: %s", why.text),
-                   "run the doctor as a user who may use that node");
+                   AS_ANOTHER_USER);
     }
     return trials;
 }
@@ -175,7 +176,14 @@ static bool submit(struct trials *trials, struct trial *trial)
     /* Slurm's own limits on submitted jobs have no status of their own. */
     if (trials->submitted)
         return false;
-    report(trial, SEVERITY_ERROR, command_printf("its job was refused: %s", said), by_hand(trial));
+    /* An account, a partition or a reservation that is closed to this user is no fault. */
+    if (status == STATUS_DENIED)
+        report(trial, SEVERITY_WARNING,
+               command_printf("was not tried, as Slurm does not let you use it: %s", said),
+               AS_ANOTHER_USER);
+    else
+        report(trial, SEVERITY_ERROR, command_printf("its job was refused: %s", said),
+               by_hand(trial));
     return true;
 }
 

@@ -32,7 +32,8 @@ static const struct {
     {"Invalid qos", STATUS_DENIED,
      "qos: there is no such QOS, or it is not yours to use; sacctmgr show qos lists them"},
     {"Invalid account", STATUS_DENIED,
-     "-A: the account is not yours, or not open to this queue; sshare -U lists yours"},
+     "-A: the account is not yours, or not open to this queue; sshare -U lists yours, "
+     "and if you have none, an admin must add you"},
     {"group not permitted", STATUS_DENIED,
      "-q: the queue's partition is not open to your groups; choose another queue"},
     {"Required partition not available", STATUS_QUEUE_DISABLED,

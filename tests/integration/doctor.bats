@@ -99,3 +99,11 @@ doctor_says() { # REGEX
     assert_match "$output" 'a job ran on 4 of 7 nodes'
     assert_equal "$(ls)" ''
 }
+
+@test "--nodes does not blame a node that Slurm closes to the user" {
+    write_policy <<< 'on_submit(function(job)
+          if job.resources.nodes:find("^m1") then job.account = "nobodys" end
+        end)'
+    run bob nodespec doctor --nodes
+    assert_match "$output" 'warning +node m1: was not tried, as Slurm does not let you use it'
+}
