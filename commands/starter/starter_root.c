@@ -31,10 +31,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum {
-    SLURM_OUT_OF_MEMORY = 253, /* in place of a wait status */
-    SECONDS_FOR_FILES = 3600,  /* the node is out of use until they are done */
-};
+enum { SECONDS_FOR_FILES = 3600 }; /* the node is out of use until they are done */
 
 static bool has_one_stream(const struct brief *brief)
 {

@@ -47,8 +47,9 @@ With cgroup v1
 	one of the script's own, and only once the script has ended.
 
 With *OverMemoryKill*
-	The job is ended with that line in its errors, but with status 265, as the
-	controller learns only of the signal.
+	A job whose script passes its memory is ended with that line and status -10;
+	with 265 if its errors go to no file, as Slurm says why only there. A step of
+	*pbsdsh*, *mpirun* or *srun* fails alone, and the script goes on.
 
 # OPTIONS
 

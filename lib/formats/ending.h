@@ -18,6 +18,8 @@ enum ending {
     ENDING_SIGNALLED = 256, /* plus the signal */
 };
 
+enum { SLURM_OUT_OF_MEMORY = 253 }; /* what Slurm keeps in place of a wait status */
+
 /* Torque's exit status for the wait status of a job's first task. */
 int ending_status(int wait_status);
 /* The reverse: the signal that stands for a status, or 0 if it is a plain exit code. */

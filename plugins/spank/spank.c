@@ -215,8 +215,10 @@ int slurm_spank_task_exit(spank_t spank, int count, char **arguments)
     spank_get_item(spank, S_TASK_EXIT_STATUS, &status);
     brief_add(brief_path,
               &(struct brief){.task_ended = true, .wait_status = status, .ended_at = time(NULL)});
-    if (memory_kill_happened(number_of(spank, S_JOB_ID), status))
+    if (memory_kill_happened(number_of(spank, S_JOB_ID), status)) {
         brief_add(brief_path, &(struct brief){.status = ENDING_OVER_MEMORY});
+        memory_kill_report(number_of(spank, S_JOB_ID));
+    }
     return ESPANK_SUCCESS;
 }
 

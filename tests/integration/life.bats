@@ -156,8 +156,7 @@ JOB
     submit alice qsub -e large -l nodes=c1:ppn=2,mem=40mb <<< 'perl -e "\$a = q(x) x 2e8; sleep 100"; echo went on >&2'
     await_job
     assert_match "$(< large)" "=>> PBS: job killed: mem exceeded limit 40960kb; the job's share on c1 is 40mb.*-l mem="
-    # Only cgroups tell the controller why, and the sandbox has none.
-    assert_equal "$(exit_status)" 265
+    assert_equal "$(exit_status)" -10
     await_state COMPLETING "$deaf"
     root kill "$sleeper"
     eventually root test ! -e "/proc/$starter"
