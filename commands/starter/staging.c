@@ -32,6 +32,15 @@ static struct words files_named(const char *path)
     return files;
 }
 
+/* Several files need a folder. The slash makes cp and scp fail if it is none, where they would
+ * write one file over another. */
+static const char *destination_of(const struct words *files, const char *to)
+{
+    bool is_remote_home = is_remote(to) && !strchr(to, ':')[1];
+
+    return files->count > 1 && !is_remote_home ? command_printf("%s/", to) : to;
+}
+
 /* Where cp would put a file. */
 static const char *target_of(const char *from, const char *to)
 {
@@ -59,7 +68,8 @@ static bool is_in_place(const char *from, const char *to)
 static int copy(const struct brief *brief, const char *option, const char *from, const char *to)
 {
     bool is_local = !is_remote(from) && !is_remote(to);
-    char *program = command_printf("%s", is_local ? "/bin/cp,-rp" : brief->rcpcmd);
+    /* -H copies what a link leads to, as scp does. The link itself would lead nowhere. */
+    char *program = command_printf("%s", is_local ? "/bin/cp,-rpH" : brief->rcpcmd);
     struct words argv = {0};
     struct errmsg err;
     int status;
@@ -82,9 +92,10 @@ int staging_copy_in(const struct brief *brief)
 {
     for (size_t i = 0; i + 1 < brief->stage_in.count; i += 2) {
         struct words sources = files_named(brief->stage_in.item[i + 1]);
+        const char *here = destination_of(&sources, brief->stage_in.item[i]);
 
         for (size_t j = 0; j < sources.count; j++) {
-            if (copy(brief, "stagein", sources.item[j], brief->stage_in.item[i]) < 0) {
+            if (copy(brief, "stagein", sources.item[j], here) < 0) {
                 command_notice("the job was not run; correct -W stagein, and submit it again");
                 return -1;
             }
@@ -120,7 +131,7 @@ int staging_copy_out(const struct brief *brief)
 
     for (size_t i = 0; i + 1 < brief->stage_out.count; i += 2) {
         struct words files = files_named(brief->stage_out.item[i]);
-        const char *there = brief->stage_out.item[i + 1];
+        const char *there = destination_of(&files, brief->stage_out.item[i + 1]);
 
         for (size_t j = 0; j < files.count; j++) {
             if (copy(brief, "stageout", files.item[j], there) < 0)

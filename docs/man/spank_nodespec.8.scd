@@ -31,6 +31,9 @@ If Slurm ends the job, whatever is left of the fifth step is done in state E. So
 *KillWait*, Slurm's delay before SIGKILL, does not cut it short. If slurm.conf sets
 *PrologEpilogTimeout*, it must leave time for all of this.
 
+Staging copies what a named link leads to. A pattern that matches several files
+needs a folder as its destination, or the copy fails.
+
 # MEMORY
 
 Slurm enforces a job's memory in one of three ways, as the site has set it up.

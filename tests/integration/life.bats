@@ -225,6 +225,18 @@ overspend_cput_on() { # NODESPEC
     assert_match "$output $(exit_status)" 'stageout: .*could not copy.* -9$'
 }
 
+@test "staging writes no file over another, and copies what a link leads to" {
+    alice sh -c 'echo 1 > in1; echo 2 > in2; ln -s in1 link'
+    logged -W "stagein=\$TMPDIR/in@head:$PWD/in*" <<< 'echo ran'
+    assert_match "$output $(exit_status)" 'stagein: .*could not copy.*was not run.* -1$'
+    logged -W "stageout=$PWD/in*@head:$PWD/results" <<< :
+    assert_match "$output $(exit_status)" 'stageout: .*could not copy.* -9$'
+    assert_equal "$(cat in1 in2 | xargs)" '1 2'
+    logged -W "stagein=\$TMPDIR/in@head:$PWD/link" -W "stageout=\$TMPDIR/out@head:$PWD/result" \
+        <<< 'cd $TMPDIR; cat in > made; ln -s made out'
+    assert_equal "$output$(< result) $(exit_status)" '1 0'
+}
+
 @test "signal= warns the script before its walltime ends, while all its nodes answer" {
     job_script <<< 'trap "pbsdsh -u -o hostname | sort | xargs; exit" USR1; sleep 200 & wait'
     run_job alice qsub -l nodes=c1+f1:ppn=2,walltime=2:30,signal=SIGUSR1@2:24 job.sh
