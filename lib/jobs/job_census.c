@@ -17,6 +17,7 @@ struct survey {
     const struct partition *reservation; /* the job's; NULL if it names none */
     const struct node_table *nodes;
     bool *excluded; /* for each of the inventory's nodes: by the job's owner */
+    const struct words *choice;
     bool whole_nodes;
 };
 
@@ -53,6 +54,8 @@ static void count_node(const struct survey *survey, const struct node *known,
     const node_info_t *node = node_find(survey->nodes, known->name);
 
     if (!node || survey->excluded[known - survey->inventory->nodes])
+        return;
+    if (!choice_suits_class(survey->inventory, class, survey->choice))
         return;
     if (survey->reservation && !class_is_in(survey->inventory, class, survey->reservation))
         return;
@@ -117,7 +120,7 @@ static int mark_excluded(const struct job *job, struct survey *survey, struct er
 }
 
 static int read_shape(const struct job *job, const char *properties, struct shape *shape,
-                      struct errmsg *err)
+                      struct words *choice, struct errmsg *err)
 {
     const char *features = job_slurm_info(job)->features;
     struct job_needs needs;
@@ -131,6 +134,8 @@ static int read_shape(const struct job *job, const char *properties, struct shap
                       &ignored);
     if (shape_from_resources(job->pool, &needs.resources, shape, err) < 0)
         return -1;
+    if (feature_choice(job->pool, &needs.resources, choice, err) < 0)
+        return -1;
     return shape_require(job->pool, shape, job->head ? properties : NULL, err);
 }
 
@@ -142,13 +147,16 @@ int job_census(const struct job *job, const struct inventory *inventory, const c
                             .partition = inventory_partition(inventory, job->partition),
                             .reservation = inventory_reservation(inventory, info->resv_name),
                             .nodes = nodes,
+                            .choice = &census->choice,
                             .whole_nodes = info->shared == JOB_SHARED_NONE};
     struct shape shape;
 
     if (!survey.partition)
         return errmsg_set(err, STATUS_UNKNOWN_QUEUE,
                           "it is in no single partition that you can see");
-    if (read_shape(job, properties, &shape, err) < 0 || mark_excluded(job, &survey, err) < 0)
+    if (read_shape(job, properties, &shape, &census->choice, err) < 0)
+        return -1;
+    if (mark_excluded(job, &survey, err) < 0)
         return -1;
     census->count = shape.count;
     census->parts = pool_array(job->pool, shape.count, sizeof *census->parts);

@@ -15,6 +15,7 @@ struct part_census {
 struct job_census {
     struct part_census *parts;
     size_t count;
+    struct words choice; /* every part needs one of these properties, if there are any */
 };
 
 /* properties are those that the job's queue asks of every part, or NULL. A node is free if it has

@@ -1,5 +1,6 @@
 #include "lib/jobs/job_offline.h"
 
+#include "lib/request/list.h"
 #include "lib/request/shape.h"
 
 #include <sys/param.h>
@@ -11,6 +12,7 @@ struct search {
     const struct inventory *inventory;
     const struct partition *partition;
     struct shape shape;
+    struct words choice;
     bool may_share;        /* several of a part's count may sit on one node */
     bool *suits;           /* for each part, and in that for each class */
     bool *useful, *needed; /* for each class; only those that are down are marked */
@@ -26,6 +28,33 @@ const struct node *part_named_host(const struct inventory *inventory, const stru
     return NULL;
 }
 
+int feature_choice(struct pool *pool, const struct resources *resources, struct words *choice,
+                   struct errmsg *err)
+{
+    const char *features = resources->item[RES_FEATURE].text;
+
+    *choice = (struct words){0};
+    return list_is_choice(features) ? list_choice(pool, features, choice, err) : 0;
+}
+
+static bool has_feature(const struct inventory *inventory, const struct node_class *class,
+                        const char *name)
+{
+    int feature = inventory_feature(inventory, name);
+
+    return feature >= 0 && class_has_feature(class, (uint32_t)feature);
+}
+
+bool choice_suits_class(const struct inventory *inventory, const struct node_class *class,
+                        const struct words *choice)
+{
+    for (size_t i = 0; i < choice->count; i++) {
+        if (has_feature(inventory, class, choice->item[i]))
+            return true;
+    }
+    return choice->count == 0;
+}
+
 bool part_suits_class(const struct inventory *inventory, const struct partition *partition,
                       const struct node_class *class, const struct part *part)
 {
@@ -36,9 +65,7 @@ bool part_suits_class(const struct inventory *inventory, const struct partition 
     if (partition->counts_memory && class->facts.memory_mb < part->memory >> 20)
         return false;
     for (size_t i = 0; i < part->words.count; i++) {
-        int feature = inventory_feature(inventory, part->words.item[i]);
-
-        if (feature < 0 || !class_has_feature(class, (uint32_t)feature))
+        if (!has_feature(inventory, class, part->words.item[i]))
             return false;
     }
     return true;
@@ -103,7 +130,8 @@ static void look_at_parts(struct search *search)
             builder_join(&search->needed_hosts, ",", host->name);
         for (size_t j = 0; !host && j < classes; j++)
             classes_of(search, i)[j] =
-                part_suits_class(inventory, search->partition, &inventory->classes[j], part);
+                part_suits_class(inventory, search->partition, &inventory->classes[j], part) &&
+                choice_suits_class(inventory, &inventory->classes[j], &search->choice);
         mark(search->useful, classes_of(search, i), classes);
     }
     for (size_t i = 0; i < MIN(search->shape.count, MAX_COMPARED_PARTS); i++) {
@@ -157,6 +185,8 @@ static bool begin_search(const struct job *job, const struct inventory *inventor
     if (!record || !search->partition)
         return false;
     if (shape_from_resources(job->pool, &record->resources, &search->shape, &ignored) < 0)
+        return false;
+    if (feature_choice(job->pool, &record->resources, &search->choice, &ignored) < 0)
         return false;
     search->may_share = may_share(record, &search->shape);
     search->suits = pool_array(job->pool, search->shape.count, inventory->class_count);

@@ -18,4 +18,11 @@ const struct node *part_named_host(const struct inventory *inventory, const stru
 bool part_suits_class(const struct inventory *inventory, const struct partition *partition,
                       const struct node_class *class, const struct part *part);
 
+/* The properties of feature=a|b, which are in no part's words; none if there is no such choice. */
+int feature_choice(struct pool *pool, const struct resources *resources, struct words *choice,
+                   struct errmsg *err);
+/* Whether the class has one of them. An empty choice suits any. */
+bool choice_suits_class(const struct inventory *inventory, const struct node_class *class,
+                        const struct words *choice);
+
 #endif

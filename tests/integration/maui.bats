@@ -40,6 +40,18 @@ section() { sed -n "/^$1 JOBS/,/Job/p" <<< "$output" | awk 'NF == 9 && /^[0-9]/ 
     assert_exits 1 'cannot locate' alice checkjob 99999
 }
 
+@test "checkjob and a job's reason count only the nodes of a choice of features" {
+    local reason='Nodes that it needs are offline or down: f[1-2]'
+    sleeper -h -l 'nodes=2,feature=bigmem|master'
+    root pbsnodes -o c1 f1 f2
+    alice qrls "$job"
+    run alice checkjob "$job"
+    root pbsnodes -c c1 f1 f2
+    assert_match "$output" $'\\[bigmem\\|master\\]\n  Matching nodes: 3 \\(1 free, 0 busy, 2 down, '
+    assert_equal "$(sed -n 's/^Reason: Not Running: //p' <<< "$output")" "$reason"
+    eventually prints '' root sinfo --noheader --dead --format %N
+}
+
 @test "msub reads both kinds of directive, and canceljob deletes" {
     job_script '#MSUB -l nodes=2' '#PBS -N both' <<< :
     submit alice msub -h job.sh

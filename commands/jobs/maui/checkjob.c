@@ -84,7 +84,7 @@ static void show_hosts(const struct job *job)
                i % 4 == 3 || i + 1 == hosts.count ? "\n" : "");
 }
 
-static void show_part(size_t index, const struct part_census *census)
+static void show_part(size_t index, const struct part_census *census, const struct words *choice)
 {
     const struct part *part = &census->part;
     uint32_t matching = census->free + census->busy + census->down + census->reserved;
@@ -97,7 +97,9 @@ static void show_part(size_t index, const struct part_census *census)
     fputs("  Features: ", stdout);
     for (size_t i = 0; i < part->words.count; i++)
         printf("[%s]", maui_text(part->words.item[i]));
-    puts(part->words.count ? "" : "[NONE]");
+    if (choice->count)
+        printf("[%s]", maui_text(command_need(words_join(choice, &command_pool, "|"))));
+    puts(part->words.count || choice->count ? "" : "[NONE]");
     printf("  Matching nodes: %" PRIu32 " (%" PRIu32 " free, %" PRIu32 " busy, %" PRIu32
            " down, %" PRIu32 " reserved)",
            matching, census->free, census->busy, census->down, census->reserved);
@@ -127,7 +129,7 @@ static void show_parts(const struct job *job)
         return;
     }
     for (size_t i = 0; i < census.count && i < MAX_SHOWN_PARTS; i++)
-        show_part(i, &census.parts[i]);
+        show_part(i, &census.parts[i], &census.choice);
     if (census.count > MAX_SHOWN_PARTS)
         printf("\n... and %zu more parts\n", census.count - MAX_SHOWN_PARTS);
 }
