@@ -65,7 +65,8 @@ accounting() { root sacctmgr -nP show assoc && root sacctmgr -nP show qos && roo
 @test "the old health check takes a node out of use, and gives it back" {
     check() { root env SLURMD_NODENAME=w3 unshare --uts sh -c 'hostname w3; /etc/slurm/health-check'; }
     root touch /tmp/broken.w3
-    submit alice qsub -q work -r y -l nodes=1:old <<< :
+    # Any other queue's job would wait, at the time of day when w3 is about to be reserved.
+    submit alice qsub -q quick -r y -l nodes=1:old <<< :
     eventually prints 'health check: ERROR the fan has stopped' root sinfo -h -n w3 -o %E
     root rm /tmp/broken.w3
     check
