@@ -206,7 +206,7 @@ int descriptor_copy(struct pool *pool, const job_desc_msg_t *job, job_desc_msg_t
         &copy->reservation, &copy->submit_line, &copy->tres_per_node, &copy->tres_per_task,
         &copy->wckey,       &copy->acctg_freq,  &copy->container,     &copy->cpus_per_tres,
         &copy->mcs_label,   &copy->mem_bind,    &copy->mem_per_tres,  &copy->network,
-        &copy->prefer,      &copy->tres_bind,   &copy->tres_freq};
+        &copy->prefer,      &copy->tres_bind,   &copy->tres_freq,     &copy->exc_nodes};
 
     *copy = *job;
     for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
@@ -240,10 +240,10 @@ bool descriptor_has_geometry(const job_desc_msg_t *job, const struct geometry *p
     return geometry_meets(&given, planned);
 }
 
-void descriptor_exclude(job_desc_msg_t *job, const char *planners)
+void descriptor_exclude(job_desc_msg_t *job, const char *hosts)
 {
-    if (planners && *planners)
-        descriptor_append(&job->exc_nodes, ',', planners);
+    if (hosts && *hosts)
+        descriptor_append(&job->exc_nodes, ',', hosts);
 }
 
 void descriptor_shape(job_desc_msg_t *job, const struct component *component, enum sharing sharing)

@@ -34,7 +34,7 @@ bool descriptor_has_geometry(const job_desc_msg_t *job, const struct geometry *p
 /* These write a component: how much it gets, what its nodes must be, and which it must leave. */
 void descriptor_shape(job_desc_msg_t *job, const struct component *component, enum sharing sharing);
 void descriptor_constrain(job_desc_msg_t *job, const struct component *component);
-void descriptor_exclude(job_desc_msg_t *job, const char *planners);
+void descriptor_exclude(job_desc_msg_t *job, const char *hosts);
 /* Sets the variables from which srun takes its counts in a job of one component. */
 void descriptor_tell_srun(job_desc_msg_t *job, const struct geometry *geometry);
 

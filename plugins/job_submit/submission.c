@@ -417,11 +417,19 @@ static int plan_again(struct submission *submission, const job_desc_msg_t *shown
     return result;
 }
 
+/* A judge that sets the excluded nodes must not give the job those that its owner excluded. */
+static void keep_exclusions(const job_desc_msg_t *shown, job_desc_msg_t *job)
+{
+    if (!text_equal(job->exc_nodes, shown->exc_nodes))
+        descriptor_exclude(job, shown->exc_nodes);
+}
+
 static int review_leader(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
 {
     const job_desc_msg_t *shown = &submission->leader_shown;
     bool owes_checks = submission->resolution.decision.rules.checks == CHECK_LATER;
 
+    keep_exclusions(shown, job);
     if (descriptor_copy(&submission->pool, job, &submission->leader_judged) < 0)
         return errmsg_nomem(err);
     if ((owes_checks || review_finds_change(shown, job)) &&
@@ -439,6 +447,7 @@ static int review_later_component(struct submission *submission, job_desc_msg_t 
 {
     const job_desc_msg_t *shown = &submission->later_shown;
 
+    keep_exclusions(shown, job);
     if (review_finds_change(shown, job) && plan_again(submission, shown, job, err) < 0)
         return -1;
     finish_later(submission, job);

@@ -22,6 +22,7 @@ local rules = {
   property = function(job) job.features = job.features and job.features .. "&bigmem" or "bigmem" end,
   swap = function(job) job.features = "bigmem" end,
   narrow = function(job) job.min_nodes = 1 end,
+  avoid = function(job) job.exc_nodes = "c1" end,
   note = function(job) job.admin_comment = "noted" end,
 }
 function slurm_job_submit(job) return rules[job.name] and rules[job.name](job) or slurm.SUCCESS end
@@ -74,6 +75,13 @@ setup() {
     assert_exits 190 'changed part 2: .*compete' alice qsub -N property -l nodes=1:mem+2:ppn=2 job.sh
     assert_exits 190 "changed the job's properties" alice qsub -N swap -l nodes=1:compute job.sh
     assert_exits 190 "changed the job's number of nodes" alice qsub -N narrow -l nodes=2 job.sh
+}
+
+@test "the nodes that they exclude are added to the owner's" {
+    run_job alice qsub -N avoid -l nodes=1:compute,excludenodes=c2:c3 job.sh
+    assert_equal "$output" 'batch 600 c4:1'
+    run_job alice qsub -N avoid -l nodes=1:master+1:compute:ppn=2,excludenodes=c2:c3 job.sh
+    assert_equal "$output" 'batch 600 m1:1 c4:2'
 }
 
 @test "native jobs pass through, and get the profile of the partition that they are moved to" {
