@@ -25,6 +25,17 @@ static inline void compat_address_job(job_desc_msg_t *change, uint32_t number)
 #endif
 }
 
+static inline int compat_complete_job(uint32_t number, uint32_t status)
+{
+#if SLURM_SINCE(25, 11)
+    slurm_step_id_t id = {.job_id = number, .step_id = NO_VAL, .step_het_comp = NO_VAL};
+
+    return slurm_complete_job(&id, status);
+#else
+    return slurm_complete_job(number, status);
+#endif
+}
+
 /* How job_resources_t starts, in every release from 22.05 to 26.05. Since 24.11 no public call
  * gives a job's CPUs on each node. */
 struct job_resources_start {

@@ -1,7 +1,7 @@
 #include "plugins/spank/memory_kill.h"
 
 #include "lib/formats/ending.h"
-#include "lib/slurm/compat.h"
+#include "lib/slurm/compat_jobs.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -46,11 +46,5 @@ bool memory_kill_happened(uint32_t job, int wait_status)
 
 void memory_kill_report(uint32_t job)
 {
-#if SLURM_SINCE(25, 11)
-    slurm_step_id_t id = {.job_id = job, .step_id = NO_VAL, .step_het_comp = NO_VAL};
-
-    slurm_complete_job(&id, SLURM_OUT_OF_MEMORY);
-#else
-    slurm_complete_job(job, SLURM_OUT_OF_MEMORY);
-#endif
+    compat_complete_job(job, SLURM_OUT_OF_MEMORY);
 }
