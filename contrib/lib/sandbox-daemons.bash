@@ -77,7 +77,8 @@ start_accounting() {
     mariadbd "${options[@]}" --skip-grant-tables --socket=/run/mariadb/socket < /dev/null >> "$dir/log/mariadb.out" 2>&1 &
     wait_until $patience listens 'sport = 3306' || die "MariaDB does not listen:"$'\n'"$(tail "$dir/log/mariadb.out")"
     printf '%s\n' DbdHost=head SlurmUser=slurm PidFile=/run/mariadb/slurmdbd.pid StorageHost=127.0.0.1 \
-        StorageType=accounting_storage/mysql | install -m 600 -o slurm /dev/stdin /etc/slurm/slurmdbd.conf
+        StorageType=accounting_storage/mysql Parameters=PreserveCaseUser |
+        install -m 600 -o slurm /dev/stdin /etc/slurm/slurmdbd.conf
     start_daemon slurmdbd
 }
 
