@@ -13,13 +13,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SECONDS_FOR_DAEMONS = 600, SAID_MAX_TEXT = 1 << 16 };
+enum {
+    SECONDS_FOR_DAEMONS = 600,
+    MAX_MISSES = 5, /* a node that is missed so often is not just restarting */
+    SAID_MAX_TEXT = 1 << 16,
+};
 
 /* The step that readies the other nodes of one component. */
 struct join {
     struct step_request request;
     struct srun srun;
     bool is_done;
+    int misses;
 };
 
 /* Returns whether it failed only because Slurm's daemons were restarting. */
@@ -37,10 +42,13 @@ static bool await_join(struct join *join)
     said = command_need(builder_finish(&text, &command_pool));
     waitpid(join->srun.pid, &status, 0);
     join->is_done = status == 0;
-    if (!join->is_done && step_failure_of(said) != STEP_OTHER_FAILURE)
+    if (join->is_done)
+        return false;
+    if (step_failure_of(said) != STEP_OTHER_FAILURE)
         return true;
-    if (!join->is_done)
-        fputs(said, stderr);
+    if (step_missed_a_node(said) && ++join->misses < MAX_MISSES)
+        return true;
+    fputs(said, stderr);
     return false;
 }
 

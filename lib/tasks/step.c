@@ -204,3 +204,8 @@ enum step_failure step_failure_of(const char *said)
         return STEP_NODE_NOT_UP;
     return STEP_OTHER_FAILURE;
 }
+
+bool step_missed_a_node(const char *said)
+{
+    return strstr(said, "Application launch failed") != NULL;
+}

@@ -39,5 +39,7 @@ enum step_failure {
 
 /* Why a step could not be made, from what srun said. */
 enum step_failure step_failure_of(const char *said);
+/* Whether a node did not take the step, as one does not while its slurmd restarts. */
+bool step_missed_a_node(const char *said);
 
 #endif

@@ -60,3 +60,18 @@ END
     await_job
     assert_equal "$(xargs < job.out)" 'm1:1 parallel'
 }
+
+@test "a job whose other node's slurmd restarts as it starts is not given up" {
+    job_script <<< 'pbsdsh -o -u hostname | sort'
+    touch "$hold"
+    rm -f "$hold.met"
+    submit alice qsub -r n -l nodes=m1+f1:ppn=2 job.sh
+    eventually test -e "$hold.met"
+    sandbox stop f1
+    rm "$hold"
+    # The first step has failed once there is a later one.
+    eventually root sh -c 'squeue --steps --noheader --format %i | grep "\.[1-9]$"'
+    sandbox start f1
+    await_job
+    assert_equal "$(xargs < job.out)" 'f1 m1'
+}
