@@ -196,14 +196,10 @@ static const struct {
     const char *name;
     bool (*run)(uint32_t job, const char *argument);
 } verbs[] = {
-    {VERB_JOIN, join_nodes},
-    {VERB_REQUEUE, requeue},
-    {VERB_IS_RUNNING, is_running},
-    {VERB_IS_ENDING, is_ending},
-    {VERB_END_TIME, print_end_time},
-    {VERB_SIGNAL, send_signal},
-    {VERB_SPARE_MAIL, spare_mail},
-    {VERB_UNDELIVERED, note_undelivered},
+    {VERB_JOIN, join_nodes},         {VERB_REQUEUE, requeue},
+    {VERB_IS_RUNNING, is_running},   {VERB_IS_ENDING, is_ending},
+    {VERB_END_TIME, print_end_time}, {VERB_SIGNAL, send_signal},
+    {VERB_SPARE_MAIL, spare_mail},   {VERB_UNDELIVERED, note_undelivered},
 };
 
 int main(int argc, char **argv)
