@@ -2,8 +2,8 @@
  *
  *     starter-root prologue BRIEF    waits for a byte on its input, then runs the site's prologue
  *     starter-root end BRIEF         from Slurm's epilog, when none of the job's processes is left
- *     starter-root end-if-missed BRIEF
- *                                    the same when slurmd starts, if Slurm is done with the job
+ *     starter-root end-if-missed FOLDER NAME-OF-BRIEF
+ *                                    the same when slurmd starts, once Slurm is done with the job
  *
  * The brief is root's own file. Users' text in it is only ever passed on, as arguments. All that
  * touches a user's files is left to the starter, which runs as the user. */
@@ -13,6 +13,7 @@
 #include "lib/slurm/compat.h"
 #include "lib/slurm/hostlist.h"
 #include "lib/start/descendants.h"
+#include "lib/start/jobfiles.h"
 #include "lib/start/process.h"
 #include "lib/start/progress.h"
 #include "lib/start/site_script.h"
@@ -24,6 +25,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -31,7 +33,10 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SECONDS_FOR_FILES = 3600 }; /* the node is out of use until they are done */
+enum {
+    SECONDS_FOR_FILES = 3600, /* the node is out of use until they are done */
+    SECONDS_BETWEEN_QUESTIONS = 3,
+};
 
 static bool has_one_stream(const struct brief *brief)
 {
@@ -93,38 +98,33 @@ static void take_state(struct brief *brief, const slurm_job_info_t *job)
     }
 }
 
-/* What the controller says of the job's components. */
-struct answer {
-    job_info_msg_t *jobs; /* NULL if it has forgotten the job, or did not answer */
-    bool was_given;
-};
+/* What the controller last said of the job's components; NULL if it has not, or has forgotten it.
+ */
+static job_info_msg_t *components;
 
-/* Asks once, however often it is called. */
-static const struct answer *ask_controller(const struct brief *brief)
+/* Returns whether it answered. */
+static bool ask_controller(const struct brief *brief)
 {
-    static struct answer answer;
-    static bool has_asked;
-    job_info_msg_t *jobs;
+    job_info_msg_t *reply;
 
-    if (has_asked)
-        return &answer;
-    has_asked = true;
-    cluster_connect();
-    if (slurm_load_job(&jobs, (uint32_t)brief->slurm_id, SHOW_ALL | SHOW_LOCAL) == SLURM_SUCCESS)
-        answer = (struct answer){.jobs = jobs, .was_given = true};
-    else
-        answer.was_given = errno == ESLURM_INVALID_JOB_ID;
-    return &answer;
+    if (!slurm_conf.cluster_name)
+        cluster_connect();
+    slurm_free_job_info_msg(components);
+    components = NULL;
+    if (slurm_load_job(&reply, (uint32_t)brief->slurm_id, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS)
+        return errno == ESLURM_INVALID_JOB_ID;
+    components = reply;
+    return true;
 }
 
 /* Only the controller knows why it ended a job. */
 static void ask_why_it_ended(struct brief *brief)
 {
-    const job_info_msg_t *jobs = ask_controller(brief)->jobs;
-
-    for (uint32_t i = 0; jobs && i < jobs->record_count; i++)
-        if (jobs->job_array[i].job_id == brief->slurm_id)
-            take_state(brief, &jobs->job_array[i]);
+    if (!components)
+        ask_controller(brief);
+    for (uint32_t i = 0; components && i < components->record_count; i++)
+        if (components->job_array[i].job_id == brief->slurm_id)
+            take_state(brief, &components->job_array[i]);
 }
 
 static bool ended_by_itself(const struct brief *brief)
@@ -240,51 +240,74 @@ static int end_job(struct brief brief)
     return 0;
 }
 
-/* While a job is completing, Slurm lists the nodes whose epilog is yet to end. */
-static bool is_in_use(const struct brief *brief, const slurm_job_info_t *job)
-{
-    uint32_t state = job->job_state & JOB_STATE_BASE;
-    struct words hosts = {0};
-    struct errmsg err;
+/* Where a job stands on this node, as the controller sees it. */
+enum standing { STANDING_UNKNOWN, STANDING_RUNS, STANDING_ENDS, STANDING_GONE };
 
-    /* Even a run on other nodes may share this one's TMPDIR. */
-    if (state == JOB_RUNNING || state == JOB_SUSPENDED)
-        return true;
+/* While a job is completing, Slurm lists the nodes whose epilog is yet to end. */
+static bool is_ending_here(const struct brief *brief, const slurm_job_info_t *job)
+{
+    struct words hosts = {0};
+    struct pool pool = {0};
+    struct errmsg err;
+    bool is_listed;
+
     if (!(job->job_state & JOB_COMPLETING) || !job->nodes || !*job->nodes)
         return false;
-    if (hostlist_expand(&command_pool, job->nodes, &hosts, &err) < 0)
-        return true;
-    return words_has(&hosts, brief->node);
+    is_listed =
+        hostlist_expand(&pool, job->nodes, &hosts, &err) < 0 || words_has(&hosts, brief->node);
+    pool_release(&pool);
+    return is_listed;
 }
 
-static int ask_whether_missed(const struct brief *brief)
+static enum standing ask_standing(const struct brief *brief)
 {
-    const struct answer *answer = ask_controller(brief);
+    enum standing standing = STANDING_GONE;
 
-    if (!answer->was_given)
-        return MISSED_END_NO_CONTROLLER;
-    for (uint32_t i = 0; answer->jobs && i < answer->jobs->record_count; i++) {
-        const slurm_job_info_t *job = &answer->jobs->job_array[i];
-        bool is_this_job = job->job_id == brief->slurm_id || job->het_job_id == brief->slurm_id;
+    if (!ask_controller(brief))
+        return STANDING_UNKNOWN;
+    for (uint32_t i = 0; components && i < components->record_count; i++) {
+        const slurm_job_info_t *job = &components->job_array[i];
+        uint32_t state = job->job_state & JOB_STATE_BASE;
 
-        if (is_this_job && is_in_use(brief, job))
-            return MISSED_END_NOT_DUE;
+        if (job->job_id != brief->slurm_id && job->het_job_id != brief->slurm_id)
+            continue;
+        /* Even a run on other nodes may share this one's TMPDIR. */
+        if (state == JOB_RUNNING || state == JOB_SUSPENDED)
+            return STANDING_RUNS;
+        if (is_ending_here(brief, job))
+            standing = STANDING_ENDS;
     }
-    return MISSED_END_DONE;
+    return standing;
 }
 
-static int end_if_missed(struct brief brief)
+/* An epilog removes the brief, and a new run of the job replaces it. */
+static bool is_removed(int file)
+{
+    struct stat status;
+
+    return fstat(file, &status) < 0 || status.st_nlink == 0;
+}
+
+/* A slurmd that restarts while it ends a job skips the epilog, and yet reports it as done. So a
+ * child of ours stays to see. Only that returns, with true if the end is left to it. */
+static bool outwait_ending(const struct brief *brief, int file)
+{
+    enum standing standing = STANDING_ENDS;
+
+    if (daemon(0, 0) < 0)
+        return false;
+    while ((standing == STANDING_ENDS || standing == STANDING_UNKNOWN) && !is_removed(file)) {
+        sleep(SECONDS_BETWEEN_QUESTIONS);
+        standing = ask_standing(brief);
+    }
+    return standing == STANDING_GONE && !is_removed(file);
+}
+
+/* The job may have run again since, and those results must stay. */
+static void end_missed_job(struct brief brief)
 {
     char kept[PATH_MAX];
-    int result;
 
-    /* A job whose starter runs needs no question to the controller. */
-    if (!brief.user || (brief.is_first && kill((pid_t)brief.session, 0) == 0))
-        return MISSED_END_NOT_DUE;
-    result = ask_whether_missed(&brief);
-    if (result != MISSED_END_DONE)
-        return result;
-    /* The job may have run again since, and those results must stay. */
     brief.is_requeued = true;
     for (int which = 0; which < STREAM_COUNT; which++) {
         if (!brief.streams[which].spool)
@@ -292,7 +315,33 @@ static int end_if_missed(struct brief brief)
         spool_name_kept_file(&brief, which, kept);
         brief.streams[which].path = command_printf("%s", kept);
     }
-    return end_job(brief);
+    end_job(brief);
+}
+
+static int end_if_missed(const char *folder, const char *name)
+{
+    const char *path = command_printf("%s/%s", folder, name);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    struct brief brief = load_brief(path);
+    enum standing standing;
+
+    /* It is locked if one of ours, from an earlier start of slurmd, still waits for the job. */
+    if (!brief.user || flock(file, LOCK_EX | LOCK_NB) < 0)
+        return 0;
+    /* A job whose starter runs needs no question to the controller. */
+    if (brief.is_first && kill((pid_t)brief.session, 0) == 0)
+        return 0;
+    standing = ask_standing(&brief);
+    if (standing == STANDING_UNKNOWN)
+        return MISSED_END_NO_CONTROLLER;
+    if (standing == STANDING_RUNS)
+        return 0;
+    if (standing == STANDING_ENDS && !outwait_ending(&brief, file))
+        return 0;
+    end_missed_job(brief);
+    if (!is_removed(file))
+        jobfiles_remove(folder, (uint32_t)strtoul(name, NULL, 10));
+    return 0;
 }
 
 /* Slurm leaves some of its own open, and the user's programs must get none. */
@@ -336,7 +385,7 @@ int main(int argc, char **argv)
         return run_prologue(argv[2]);
     if (argc == 3 && text_equal(argv[1], "end"))
         return end_job(load_brief(argv[2]));
-    if (argc == 3 && text_equal(argv[1], "end-if-missed"))
-        return end_if_missed(load_brief(argv[2]));
+    if (argc == 4 && text_equal(argv[1], "end-if-missed"))
+        return end_if_missed(argv[2], argv[3]);
     command_die(STATUS_USAGE, "starter-root: this program is for the SPANK plugin");
 }

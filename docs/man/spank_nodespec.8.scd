@@ -146,6 +146,10 @@ starts, the node finishes such jobs before it takes another: their epilogues run
 _id_*.OU* and _id_*.ER*. A job that is running again is left for the next start.
 For this to work after a reboot, *dir* must be on a disk.
 
+Slurm also skips the epilog if slurmd restarts while it is ending the job. The
+node then finishes the job a few seconds after Slurm has let go of it, or at
+slurmd's next start if the script still ran.
+
 # SEE ALSO
 
 *qsub*(1), *nodespec.lua*(5), *spank*(8)

@@ -24,8 +24,8 @@
 #define STARTER_EPILOGUES_OPTION "--epilogues"
 #define STARTER_FILES_OPTION "--files"
 
-/* How "starter-root end-if-missed" exits. */
-enum { MISSED_END_DONE = 0, MISSED_END_NOT_DUE = 10, MISSED_END_NO_CONTROLLER };
+/* How "starter-root end-if-missed" exits if the controller does not answer. */
+enum { MISSED_END_NO_CONTROLLER = 11 };
 
 /* For each process of the job; 0 is no limit. cpu_seconds is also a limit on their sum. */
 struct process_limits {

@@ -6,7 +6,6 @@ plugins_spank_nodespec_la_SOURCES = \
 	plugins/spank/folders.c plugins/spank/folders.h \
 	plugins/spank/gpus.c plugins/spank/gpus.h \
 	plugins/spank/in_sbatch.c plugins/spank/in_sbatch.h \
-	plugins/spank/jobfiles.c plugins/spank/jobfiles.h \
 	plugins/spank/memory_kill.c plugins/spank/memory_kill.h \
 	plugins/spank/missed_ends.c plugins/spank/missed_ends.h \
 	plugins/spank/own_files.c plugins/spank/own_files.h \

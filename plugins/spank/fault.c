@@ -1,8 +1,8 @@
 #include "plugins/spank/fault.h"
 
 #include "lib/slurm/compat.h"
+#include "lib/start/jobfiles.h"
 #include "plugins/spank/controller.h"
-#include "plugins/spank/jobfiles.h"
 
 #include <slurm/spank.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
-/* missed_ends.h: jobs that ended, or left this node, while its slurmd was away. Slurm runs no
- * epilog for those, so their TMPDIR and their files would stay. */
+/* missed_ends.h: jobs that ended, or left this node, while its slurmd was away or restarting.
+ * Slurm runs no epilog for those, so their TMPDIR and their files would stay. */
 #ifndef NODESPEC_MISSED_ENDS_H
 #define NODESPEC_MISSED_ENDS_H
 

@@ -3,10 +3,10 @@
 #include "lib/formats/environment.h"
 #include "lib/formats/notes.h"
 #include "lib/request/jobid.h"
+#include "lib/start/jobfiles.h"
 #include "lib/util/text.h"
 #include "plugins/spank/controller.h"
 #include "plugins/spank/gpus.h"
-#include "plugins/spank/jobfiles.h"
 
 #include <inttypes.h>
 #include <string.h>

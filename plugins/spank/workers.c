@@ -1,9 +1,9 @@
 #include "plugins/spank/workers.h"
 
 #include "lib/formats/dsh.h"
+#include "lib/start/jobfiles.h"
 #include "lib/tasks/job_workers.h"
 #include "lib/util/text.h"
-#include "plugins/spank/jobfiles.h"
 #include "plugins/spank/workers_dsh.h"
 #include "plugins/spank/workers_mpi.h"
 

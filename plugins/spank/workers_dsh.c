@@ -1,7 +1,7 @@
 #include "plugins/spank/workers_dsh.h"
 
 #include "lib/formats/dsh.h"
-#include "plugins/spank/jobfiles.h"
+#include "lib/start/jobfiles.h"
 
 #include <limits.h>
 #include <string.h>

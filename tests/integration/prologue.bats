@@ -144,3 +144,21 @@ LUA
     await_job
     assert_equal "$(< log) $(< calls)" "shared -B $PWD/in elsewhere:results/out"
 }
+
+@test "a job has its epilogue and leaves nothing, though slurmd restarts as it ends" {
+    local stepd
+    site_script epilogue.parallel <<< "echo epilogue \$(hostname) >> $PWD/calls"
+    submit alice qsub -l nodes=c1+c2 <<< "pbsdsh -n 1 sh -c 'touch $PWD/began; sleep 100'"
+    eventually test -e began
+    # slurmd waits for a step that cannot end.
+    stepd=$(root pgrep -nf "slurmstepd: .$job_number\.[0-9]")
+    root kill -STOP "$stepd"
+    alice qdel "$job"
+    eventually prints c2 root squeue --noheader --jobs "$job_number" --format %N
+    root sh -c 'kill -KILL $(cat /run/slurm/c2.pid)'
+    root sh -c "(sleep 3; kill -CONT $stepd) > /dev/null 2>&1 &"
+    sandbox start c2
+    await_job
+    eventually prints '' root find /run/nodespec -name "$job_number.*"
+    assert_equal "$(< calls)" 'epilogue c2'
+}

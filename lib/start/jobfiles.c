@@ -1,4 +1,4 @@
-#include "plugins/spank/jobfiles.h"
+#include "lib/start/jobfiles.h"
 
 #include <dirent.h>
 #include <errno.h>
