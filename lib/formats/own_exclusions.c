@@ -47,3 +47,10 @@ char *exclusions_join(struct pool *pool, const char *owners, const char *ours)
         return tidy;
     return pool_printf(pool, "%s" DIVIDER "%s", tidy, ours);
 }
+
+const char *exclusions_in_note(const char *comment)
+{
+    const char *note = comment ? strstr(comment, EXCLUSIONS_NOTE) : NULL;
+
+    return note ? note + strlen(EXCLUSIONS_NOTE) : NULL;
+}

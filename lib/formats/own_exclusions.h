@@ -12,4 +12,10 @@ char *exclusions_of_owner(struct pool *pool, const char *list);
 const char *exclusions_of_ours(const char *list);
 char *exclusions_join(struct pool *pool, const char *owners, const char *ours);
 
+/* A new job's lists have no divider yet, and its record has the owner's nodes of the first
+ * component. A later one for which they differ has them at the end of its admin_comment. */
+#define EXCLUSIONS_NOTE "nodespec_excluded="
+/* The list in such a note. NULL if the comment, which may be NULL, has none. */
+const char *exclusions_in_note(const char *comment);
+
 #endif

@@ -6,7 +6,6 @@
 #include "lib/jobs/job_offline.h"
 #include "lib/request/units.h"
 #include "lib/slurm/cluster.h"
-#include "lib/slurm/hostlist.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +15,7 @@ struct survey {
     const struct partition *partition;
     const struct partition *reservation; /* the job's; NULL if it names none */
     const struct node_table *nodes;
-    bool *excluded; /* for each of the inventory's nodes: by the job's owner */
+    const bool *excluded; /* for each of the inventory's nodes: by the job's owner; or NULL */
     const struct words *choice;
     bool whole_nodes;
 };
@@ -53,7 +52,7 @@ static void count_node(const struct survey *survey, const struct node *known,
     const struct node_class *class = &survey->inventory->classes[known->class_index];
     const node_info_t *node = node_find(survey->nodes, known->name);
 
-    if (!node || survey->excluded[known - survey->inventory->nodes])
+    if (!node || (survey->excluded && survey->excluded[known - survey->inventory->nodes]))
         return;
     if (!choice_suits_class(survey->inventory, class, survey->choice))
         return;
@@ -103,20 +102,10 @@ static const char *excluded_by_owner(const struct job *job)
 static int mark_excluded(const struct job *job, struct survey *survey, struct errmsg *err)
 {
     const char *list = excluded_by_owner(job);
-    struct words hosts = {0};
 
-    survey->excluded = pool_array(job->pool, survey->inventory->node_count + 1, sizeof(bool));
-    if (!list || !survey->excluded)
+    if (!list)
         return errmsg_nomem(err);
-    if (*list && hostlist_expand(job->pool, list, &hosts, err) < 0)
-        return -1;
-    for (size_t i = 0; i < hosts.count; i++) {
-        const struct node *node = inventory_node(survey->inventory, hosts.item[i]);
-
-        if (node)
-            survey->excluded[node - survey->inventory->nodes] = true;
-    }
-    return 0;
+    return cluster_flag_hosts(job->pool, survey->inventory, list, &survey->excluded, err);
 }
 
 static int read_shape(const struct job *job, const char *properties, struct shape *shape,

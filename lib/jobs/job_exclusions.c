@@ -18,6 +18,17 @@ static bool are_as_planned(const struct tending *tending, slurm_job_info_t *cons
     return false;
 }
 
+static const char *owners_at_submission(const struct tending *tending,
+                                        slurm_job_info_t *const *components, size_t index)
+{
+    const char *noted = exclusions_in_note(components[index]->admin_comment);
+
+    if (index > 0 && noted)
+        return noted;
+    /* Release 0.1 did not record the owner's. */
+    return tending->owners_exclusions ? tending->owners_exclusions : "";
+}
+
 struct exclusions job_exclusions(struct pool *pool, const struct tending *tending,
                                  slurm_job_info_t *const *components, size_t count, size_t index)
 {
@@ -26,9 +37,8 @@ struct exclusions job_exclusions(struct pool *pool, const struct tending *tendin
 
     if (*ours || !are_as_planned(tending, components, count))
         return (struct exclusions){.owners = exclusions_of_owner(pool, list), .ours = ours};
-    /* Release 0.1 did not record the owner's. */
     return (struct exclusions){
-        .owners = tending->owners_exclusions ? tending->owners_exclusions : "",
+        .owners = owners_at_submission(tending, components, index),
         .ours = list ? list : "",
     };
 }

@@ -1,7 +1,7 @@
 /* job_exclusions.h: tells the nodes that a job's owner has excluded from those that we have.
  *
  * The divider of own_exclusions.h does that, but Slurm sorts the list of a new job and drops it. So
- * until the background pass has put it back, the record has the owner's. */
+ * until the background pass has put it back, the record or a note has the owner's. */
 #ifndef NODESPEC_JOB_EXCLUSIONS_H
 #define NODESPEC_JOB_EXCLUSIONS_H
 

@@ -4,6 +4,7 @@ lib_libplan_la_SOURCES = \
 	lib/plan/component.h \
 	lib/plan/constraint.c lib/plan/constraint.h \
 	lib/plan/counted.c \
+	lib/plan/counted_parts.c lib/plan/counted_parts.h \
 	lib/plan/exclusions.c \
 	lib/plan/fit.c \
 	lib/plan/fixed.c \

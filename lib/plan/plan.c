@@ -121,19 +121,8 @@ static int place_among_reservations(struct planner *planner, struct plan *plan)
 static void finish_component(struct component *component)
 {
     const char **texts[] = {&component->features, &component->hosts, &component->excluded};
-    const struct extent *extent = &component->extent;
-    struct geometry *geometry = &component->geometry;
-    uint32_t tasks_per_unit = 1;
 
-    if (!extent->floating) {
-        if (extent->cpus % extent->ranks == 0)
-            tasks_per_unit = extent->ranks;
-        geometry->nodes = extent->units;
-        geometry->tasks_per_node = tasks_per_unit;
-    }
-    geometry->tasks = extent->units * tasks_per_unit;
-    if (extent->cpus > tasks_per_unit)
-        geometry->cpus_per_task = extent->cpus / tasks_per_unit;
+    component->geometry = extent_geometry(&component->extent);
     for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
         if (*texts[i] && !**texts[i])
             *texts[i] = NULL;

@@ -3,6 +3,7 @@
 #include "lib/slurm/accounts.h"
 #include "lib/slurm/compat.h"
 #include "lib/slurm/error.h"
+#include "lib/slurm/hostlist.h"
 #include "lib/slurm/reservation.h"
 #include "lib/util/text.h"
 
@@ -99,6 +100,37 @@ uint32_t cluster_gpu_count(const char *gres)
         gres += strspn(gres, "),");
     }
     return (uint32_t)MIN(total, UINT32_MAX);
+}
+
+uint32_t cluster_gpus_asked(const char *list)
+{
+    const char *item = list ? strstr(list, "gpu") : NULL;
+
+    return cluster_gpu_count(item);
+}
+
+int cluster_flag_hosts(struct pool *pool, const struct inventory *inventory, const char *list,
+                       const bool **flags, struct errmsg *err)
+{
+    struct words hosts = {0};
+    bool *listed;
+
+    *flags = NULL;
+    if (!list || !*list)
+        return 0;
+    listed = pool_array(pool, inventory->node_count, sizeof *listed);
+    if (!listed)
+        return errmsg_nomem(err);
+    if (hostlist_expand(pool, list, &hosts, err) < 0)
+        return -1;
+    for (size_t i = 0; i < hosts.count; i++) {
+        const struct node *node = inventory_node(inventory, hosts.item[i]);
+
+        if (node)
+            listed[node - inventory->nodes] = true;
+    }
+    *flags = listed;
+    return 0;
 }
 
 /* A node that is powered down to save energy starts when a job wants it, so it counts as up. */

@@ -27,5 +27,12 @@ size_t cluster_plugin_listings(const char *plugins);
 
 /* The GPUs in a list of generic resources such as "gpu:a100:2(S:0),mps:100", which may be NULL. */
 uint32_t cluster_gpu_count(const char *gres);
+/* The same for a job's list, such as "gres:gpu:a100:2,gres:tmp:10". */
+uint32_t cluster_gpus_asked(const char *list);
+
+/* Points *flags at one flag for each node, set if the host list names it. An empty or NULL list
+ * gives NULL. A name that the inventory lacks is left out. */
+int cluster_flag_hosts(struct pool *pool, const struct inventory *inventory, const char *list,
+                       const bool **flags, struct errmsg *err);
 
 #endif

@@ -1,6 +1,7 @@
 plugin_LTLIBRARIES += plugins/job_submit_nodespec.la
 plugins_job_submit_nodespec_la_SOURCES = \
 	plugins/job_submit/accept.c plugins/job_submit/accept.h \
+	plugins/job_submit/additions.c plugins/job_submit/additions.h \
 	plugins/job_submit/descriptor.c plugins/job_submit/descriptor.h \
 	plugins/job_submit/gate.c plugins/job_submit/gate.h \
 	plugins/job_submit/job_licence.c plugins/job_submit/job_licence.h \

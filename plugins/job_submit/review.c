@@ -14,17 +14,11 @@
 
 static const struct origin by_site = {.kind = ORIGIN_HOOK};
 
-/* The GPUs in a list such as "gres:gpu:a100:2,gres:tmp:10", which may be NULL. */
-static uint32_t gpus_in(const char *list)
-{
-    const char *item = list ? strstr(list, "gpu") : NULL;
-
-    return cluster_gpu_count(item);
-}
-
 static bool gpus_differ(const char *shown, const char *now)
 {
-    return gpus_in(shown) && gpus_in(shown) != gpus_in(now);
+    uint32_t asked = cluster_gpus_asked(shown);
+
+    return asked && asked != cluster_gpus_asked(now);
 }
 
 /* Returns the option for a count that the plugins changed, or NULL. Where we left one to Slurm,

@@ -1,6 +1,7 @@
 #include "plugins/job_submit/submission.h"
 
 #include "lib/formats/launch.h"
+#include "lib/formats/own_exclusions.h"
 #include "lib/request/array.h"
 #include "lib/util/text.h"
 #include "plugins/job_submit/accept.h"
@@ -222,6 +223,8 @@ static int finish_leader(struct submission *submission, job_desc_msg_t *job, str
 {
     struct resolution *resolution = &submission->resolution;
 
+    if (additions_review(&submission->pool, resolution, submission->additions, 0, job, err) < 0)
+        return -1;
     if (accept_finish(resolution, job, &submission->pool, &submission->answer, err) < 0)
         return -1;
     if (resolution->plan.count > 1 &&
@@ -351,10 +354,34 @@ void submission_begin(struct submission *submission, job_desc_msg_t *job)
     snapshot_release(snapshot);
 }
 
-static void finish_later(struct submission *submission, job_desc_msg_t *job)
+/* Adds the planner's exclusions in such a way that the pass can tell them from the owner's. */
+static int exclude_in_later(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
+{
+    const struct resolution *resolution = &submission->resolution;
+    const char *recorded = resolution->record.tending.owners_exclusions;
+    const char *owners = job->exc_nodes ? job->exc_nodes : "";
+
+    /* The record, which is beyond change by now, says that the lists are all the owner's. */
+    if (!recorded)
+        return 0;
+    if (!text_equal(owners, recorded)) {
+        const char *note = pool_printf(&submission->pool, EXCLUSIONS_NOTE "%s", owners);
+
+        if (!note)
+            return errmsg_nomem(err);
+        descriptor_append(&job->admin_comment, ' ', note);
+    }
+    descriptor_exclude(job, resolution->plan.components[submission->component].excluded);
+    return 0;
+}
+
+static int finish_later(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
 {
     accept_follow(&submission->leader, job);
-    descriptor_exclude(job, submission->resolution.plan.components[submission->component].excluded);
+    if (additions_review(&submission->pool, &submission->resolution, submission->additions,
+                         submission->component, job, err) < 0)
+        return -1;
+    return exclude_in_later(submission, job, err);
 }
 
 static int accept_later(struct submission *submission, job_desc_msg_t *job, struct errmsg *err)
@@ -368,10 +395,8 @@ static int accept_later(struct submission *submission, job_desc_msg_t *job, stru
         return ask_for_shape(submission, err);
     submission->component = next;
     shape(submission, job);
-    if (!submission->has_judges) {
-        finish_later(submission, job);
-        return 0;
-    }
+    if (!submission->has_judges)
+        return finish_later(submission, job, err);
     /* The judges see what they saw in the first component, or they might double a time twice. */
     accept_follow(&submission->leader_shown, job);
     if (descriptor_copy(&submission->pool, job, &submission->later_shown) < 0)
@@ -450,8 +475,7 @@ static int review_later_component(struct submission *submission, job_desc_msg_t 
     keep_exclusions(shown, job);
     if (review_finds_change(shown, job) && plan_again(submission, shown, job, err) < 0)
         return -1;
-    finish_later(submission, job);
-    return 0;
+    return finish_later(submission, job, err);
 }
 
 void submission_review(struct submission *submission, job_desc_msg_t *job)

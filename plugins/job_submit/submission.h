@@ -6,6 +6,7 @@
 #include "lib/formats/exchange.h"
 #include "lib/policy/resolve.h"
 #include "lib/slurm/compat.h"
+#include "plugins/job_submit/additions.h"
 
 struct submission {
     struct pool pool;
@@ -18,6 +19,7 @@ struct submission {
     /* Copies, whose strings are in the pool: the first component as it was passed on to the other
      * plugins, as it came back and as it was accepted, and a later one as it was passed on. */
     job_desc_msg_t leader_shown, leader_judged, leader, later_shown;
+    struct addition additions[PLAN_MAX_COMPONENTS];
 };
 
 /* Decides on submission->question, for the first component, and shapes the job if it is accepted.

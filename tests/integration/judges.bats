@@ -3,7 +3,9 @@
 load helper
 load status
 
-setup_file() { sandbox_up --conf 'PartitionName=fat Nodes=f[1-2],m1' --conf 'PartitionName=brief Nodes=ALL MaxTime=60'; }
+setup_file() {
+    sandbox_up --gpus f2=1 --conf 'PartitionName=fat Nodes=f[1-2],m1' --conf 'PartitionName=brief Nodes=ALL MaxTime=60'
+}
 
 unlike=nodes=1:master+2:compute:ppn=2
 
@@ -23,6 +25,10 @@ local rules = {
   swap = function(job) job.features = "bigmem" end,
   narrow = function(job) job.min_nodes = 1 end,
   avoid = function(job) job.exc_nodes = "c1" end,
+  spare = function(job) if not job.tres_per_node then job.exc_nodes = "f2" end end,
+  later = function(job) if job.features then job.exc_nodes = "c[1-2]" end end,
+  cornered = function(job) if not job.features then job.exc_nodes = "m1,f[1-2],c4" end end,
+  gpu = function(job) if job.min_nodes == 1 then job.tres_per_node = "gres:gpu:1" end end,
   note = function(job) job.admin_comment = "noted" end,
 }
 function slurm_job_submit(job) return rules[job.name] and rules[job.name](job) or slurm.SUCCESS end
@@ -82,6 +88,32 @@ setup() {
     assert_equal "$output" 'batch 600 c4:1'
     run_job alice qsub -N avoid -l nodes=1:master+1:compute:ppn=2,excludenodes=c2:c3 job.sh
     assert_equal "$output" 'batch 600 m1:1 c4:2'
+}
+
+@test "each part keeps the exclusions that they gave it, also where the parts compete for nodes" {
+    run_job alice qsub -N spare -l nodes=2+1:gpus=1+3:compute job.sh
+    assert_match "$output" '^batch 600 (..:1 ){2}f2:1( c.:1){3}$'
+    run_job alice qsub -N later -l nodes=4+2:compute:ppn=2 job.sh
+    assert_match "$output" ' c3:2 c4:2$'
+    # The planner has kept three compute nodes for the second part, and they leave the first no other.
+    run_job alice qsub -N cornered -l nodes=1+2:compute:ppn=2+1:compute:ppn=3 job.sh
+    assert_match "$output" '^batch 600 c[1-3]:1 c.:2 c.:2 c.:3$'
+}
+
+@test "a job that exclusions or added GPUs leave too few nodes is refused" {
+    local cause='too few nodes are left.* excludes c1'
+    assert_exits 190 "$cause" alice qsub -N avoid -l nodes=2:compute+2:compute:ppn=2 job.sh
+    assert_exits 190 "$cause" alice qsub -N avoid -t 1-2 -l nodes=1:master+4:compute job.sh
+    assert_exits 190 "$cause" alice qsub -N avoid -l nodes=c1+f1:ppn=2 job.sh
+    assert_refused "$cause" alice sbatch --exclude c1 --nodespec 1:master+4:compute job.sh
+    assert_refused "$cause" alice nodespec-sbatch --exclude c1 --nodespec 1:master+4:compute job.sh
+    assert_exits 190 'too few nodes are left.* 1 GPU' alice qsub -N gpu -l nodes=c1 job.sh
+    assert_exits 190 'too few nodes are left.* 1 GPU' alice qsub -N gpu -l nodes=1:ppn=2+2:bigmem job.sh
+}
+
+@test "a part that they give a GPU gets a node that has one" {
+    run_job alice qsub -N gpu -l nodes=6+1:ppn=2 job.sh
+    assert_match "$output" ' f2:2$'
 }
 
 @test "native jobs pass through, and get the profile of the partition that they are moved to" {

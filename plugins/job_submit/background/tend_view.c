@@ -2,10 +2,13 @@
 
 #include "lib/jobs/job_exclusions.h"
 #include "lib/plan/constraint.h"
+#include "lib/plan/counted_parts.h"
 #include "lib/plan/preemption.h"
-#include "lib/slurm/hostlist.h"
+#include "lib/slurm/cluster.h"
 #include "lib/util/text.h"
 #include "plugins/job_submit/background/occupancy.h"
+
+#include <sys/param.h>
 
 static bool read_exclusions(struct tend_view *view)
 {
@@ -70,16 +73,11 @@ static void read_claim(struct tend_view *view, const struct inventory *inventory
     }
 }
 
-static size_t read_counts(const struct tend_view *view, struct counted_feature *counts)
-{
-    /* One place is left for the nodes that no count covers. */
-    return constraint_read_counts(view->pool, view->counts, counts, PLAN_MAX_COMPONENTS - 1);
-}
-
 const char *tend_view_plain_features(const struct tend_view *view)
 {
-    struct counted_feature counts[PLAN_MAX_COMPONENTS];
-    size_t count = read_counts(view, counts);
+    struct counted_feature counts[COUNTED_PARTS_MAX_COUNTS];
+    size_t count =
+        constraint_read_counts(view->pool, view->counts, counts, COUNTED_PARTS_MAX_COUNTS);
     struct builder any_of = {0};
     uint64_t counted = 0;
 
@@ -123,27 +121,12 @@ bool tend_view_read(struct pool *pool, const struct inventory *inventory,
     return waiting->count > 1 || read_counted(view);
 }
 
-/* Sets *flags, which stays NULL for an empty list. A name that the inventory lacks is left out. */
 static bool read_hosts(struct pool *pool, const struct inventory *inventory, const char *list,
                        const bool **flags)
 {
-    struct words hosts = {0};
     struct errmsg ignored;
-    bool *listed;
 
-    if (!list || !*list)
-        return true;
-    listed = pool_array(pool, inventory->node_count, sizeof *listed);
-    if (!listed || hostlist_expand(pool, list, &hosts, &ignored) < 0)
-        return false;
-    for (size_t i = 0; i < hosts.count; i++) {
-        const struct node *node = inventory_node(inventory, hosts.item[i]);
-
-        if (node)
-            listed[node - inventory->nodes] = true;
-    }
-    *flags = listed;
-    return true;
+    return cluster_flag_hosts(pool, inventory, list, flags, &ignored) == 0;
 }
 
 static bool read_part(const struct tend_view *view, const struct inventory *inventory,
@@ -151,10 +134,12 @@ static bool read_part(const struct tend_view *view, const struct inventory *inve
 {
     const slurm_job_info_t *info = view->waiting->components[component];
     const struct extent *extent = &view->record.extents[component];
+    /* A site's submit plugin may have given it GPUs. */
+    uint32_t gpus = cluster_gpus_asked(info->tres_per_node);
 
     *part = (struct waiting_part){.nodes = extent->units,
                                   .slots = extent->cpus,
-                                  .gpus = extent->gpus,
+                                  .gpus = MAX(extent->gpus, gpus),
                                   .memory = occupancy_memory(info),
                                   .constraint = info->features};
     if (extent->floating)
@@ -162,54 +147,6 @@ static bool read_part(const struct tend_view *view, const struct inventory *inve
     return read_hosts(view->pool, inventory, info->req_nodes, &part->named) &&
            read_hosts(view->pool, inventory, view->owners_exclusions[component], &part->refused) &&
            read_hosts(view->pool, inventory, view->our_exclusions[component], &part->excluded);
-}
-
-/* The planner counts named hosts by their features, and the record's order has their names. */
-static bool keep_to_named_hosts(const struct tend_view *view, const struct inventory *inventory,
-                                struct waiting_part *part)
-{
-    bool *named = pool_array(view->pool, inventory->node_count, sizeof *named);
-
-    if (!named)
-        return false;
-    for (size_t i = 0; i < view->record.order_count; i++) {
-        const char *host = view->record.order[i].host;
-        const struct node *node = host ? inventory_node(inventory, host) : NULL;
-
-        if (node &&
-            constraint_holds(part->constraint, inventory, &inventory->classes[node->class_index])) {
-            named[node - inventory->nodes] = true;
-            part->named = named;
-        }
-    }
-    return true;
-}
-
-/* parts[0] has the whole job, and becomes the first of several. Returns how many, or 0. */
-static size_t split_by_counts(const struct tend_view *view, const struct inventory *inventory,
-                              struct waiting_part *parts)
-{
-    struct counted_feature counts[PLAN_MAX_COMPONENTS];
-    size_t count = read_counts(view, counts);
-    struct waiting_part rest = parts[0];
-
-    /* A record that was too long for its order cannot tell which hosts were named. */
-    if (!count || rest.named || !view->record.order_count)
-        return 0;
-    rest.constraint = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (counts[i].nodes > rest.nodes)
-            return 0;
-        parts[i] = rest;
-        parts[i].nodes = counts[i].nodes;
-        parts[i].constraint = counts[i].constraint;
-        rest.nodes -= counts[i].nodes;
-        if (!keep_to_named_hosts(view, inventory, &parts[i]))
-            return 0;
-    }
-    if (rest.nodes)
-        parts[count++] = rest;
-    return count;
 }
 
 bool tend_view_add_parts(struct tend_view *view, const struct inventory *inventory)
@@ -223,8 +160,11 @@ bool tend_view_add_parts(struct tend_view *view, const struct inventory *invento
     for (size_t i = 0; i < count; i++)
         if (!read_part(view, inventory, i, &parts[i]))
             return false;
-    if (view->counts)
-        count = split_by_counts(view, inventory, parts);
+    if (view->counts) {
+        const struct counted_job job = {view->counts, view->record.order, view->record.order_count};
+
+        count = counted_parts_split(view->pool, inventory, &job, parts);
+    }
     view->tended.job.parts = parts;
     view->tended.job.part_count = count;
     return count > 0;
