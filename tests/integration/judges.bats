@@ -28,7 +28,7 @@ local rules = {
   spare = function(job) if not job.tres_per_node then job.exc_nodes = "f2" end end,
   later = function(job) if job.features then job.exc_nodes = "c[1-2]" end end,
   cornered = function(job) if not job.features then job.exc_nodes = "m1,f[1-2],c4" end end,
-  gpu = function(job) if job.min_nodes == 1 then job.tres_per_node = "gres:gpu:1" end end,
+  gpu = function(job) if job.min_nodes == 1 then job.gres = "gpu:1" end end,
   note = function(job) job.admin_comment = "noted" end,
 }
 function slurm_job_submit(job) return rules[job.name] and rules[job.name](job) or slurm.SUCCESS end
