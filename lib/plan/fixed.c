@@ -99,7 +99,9 @@ static int check_components(struct planner *planner)
 
     if (planner->group_count == 1)
         return 0;
-    if (planner->need_count == 1)
+    if (planner->is_spread)
+        why = "under the limit MaxTRESPerNode its slots do not divide evenly among nodes";
+    else if (planner->need_count == 1)
         why = "Slurm does not count memory by CPU here, and the parts do not divide evenly among "
               "nodes";
     if (request->array_size)
@@ -272,10 +274,10 @@ static int fill_nodes(struct planner *planner, const struct room *rooms)
 }
 
 /* Few pieces on each node are the easiest to find on a busy cluster. But a job that takes whole
- * nodes, or whose queue packs, should take few. */
+ * nodes, whose queue packs, or that is spread only for a limit, should take few. */
 int fixed_plan_packing(struct planner *planner, const struct room *rooms)
 {
-    bool wants_few_nodes = planner->whole_nodes || planner->rules->pack_nodes;
+    bool wants_few_nodes = planner->whole_nodes || planner->rules->pack_nodes || planner->is_spread;
     bool found = wants_few_nodes && !prefers_one_job(planner) && fill_nodes(planner, rooms) == 0;
 
     if (!found)

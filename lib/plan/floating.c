@@ -51,11 +51,35 @@ static int check_room(const struct planner *planner, const struct need *need,
                       most < UINT32_MAX ? ", up to its MaxNodes," : "", held);
 }
 
+/* Slurm packs with no regard for a limit on one node, and then waits for ever as it is passed. */
+static int spread(struct planner *planner, const struct need *need, struct room *rooms,
+                  uint32_t most, const char *limit)
+{
+    uint64_t held = 0;
+
+    if (!limit)
+        return errmsg_nomem(planner->err);
+    for (size_t c = 0; c < planner->inventory->class_count; c++) {
+        rooms[c].pieces = MIN(rooms[c].pieces, most);
+        held += (uint64_t)rooms[c].pieces * rooms[c].nodes;
+    }
+    planner->is_spread = true;
+    if (held >= need->part.count)
+        return fixed_plan_packing(planner, rooms);
+    planner->may_be_stale = true;
+    return errmsg_set(planner->err, STATUS_EXCEEDS,
+                      "%s: %.200s asks for %u, but the nodes that match in partition %s have room "
+                      "for %" PRIu64 " under the limit %s; ask for fewer, or name another queue",
+                      planner->subject, need->part.text, need->part.count, planner->place, held,
+                      limit);
+}
+
 int floating_plan(struct planner *planner)
 {
     struct need need = planner->needs[0];
-    const struct room *rooms;
-    uint32_t nodes;
+    const char *limit = NULL;
+    struct room *rooms;
+    uint32_t nodes, most;
 
     if (planner->rules->adjustment_count == 1 &&
         need_adjust(planner, &need, planner->rules->adjustments) < 0)
@@ -72,6 +96,10 @@ int floating_plan(struct planner *planner)
         return -1;
     if (need.part.count < planner->min_nodes)
         return limits_too_few_nodes(planner, need.part.count);
+    most = limits_pieces_on_node(planner, &need, &limit);
+    /* Where even one piece is too much, the checks below say so. */
+    if (most > 0 && most < rooms[0].pieces)
+        return spread(planner, &need, rooms, most, limit);
     if (!fit_keeps_tasks_whole(planner, &need))
         return fixed_plan_packing(planner, rooms);
     if (limits_check_floating(planner, &need, nodes) < 0)

@@ -485,6 +485,28 @@ int limits_check_floating(struct planner *planner, const struct need *need, uint
     return check_demand(planner, &total, &piece);
 }
 
+uint32_t limits_pieces_on_node(const struct planner *planner, const struct need *need,
+                               const char **name)
+{
+    struct charge charge = fit_floating_charge(planner, need);
+    /* Pieces that share a node add no node. */
+    struct demand piece = {0, charge.cpus, charge.memory_mb, need->part.gpus};
+    uint32_t most = UINT32_MAX;
+
+    for (size_t i = 0; i < planner->limit_count; i++) {
+        const struct limit *limit = &planner->limits[i].limit;
+        uint64_t amount = 0;
+
+        if (limit->kind == LIMIT_TRES_PER_NODE && !text_after(limit->tres, "license/"))
+            amount_of(planner, &piece, limit->tres, &amount);
+        if (amount && limit->value / amount < most) {
+            most = (uint32_t)(limit->value / amount);
+            *name = describe(planner, &planner->limits[i]);
+        }
+    }
+    return most;
+}
+
 /* Whether the limit stops the job only because Slurm takes each component for a job. */
 static bool stops_components(struct planner *planner, const struct limit *limit)
 {

@@ -64,6 +64,7 @@ struct planner {
     struct shape shape;
     const char *subject; /* of messages: nodes, procs, ncpus or select */
     bool whole_nodes;
+    bool is_spread;  /* a limit on one node keeps a floating need from filling its nodes */
     long steps_left; /* the controller waits while we plan, so the work is bounded */
 
     const struct qos *qos;                 /* the job's; NULL if it is not known */
@@ -156,6 +157,10 @@ uint32_t limits_max_nodes(const struct planner *planner);
 /* Whether the groups together, or a floating need on at least so many nodes, could ever run. */
 int limits_check_groups(struct planner *planner);
 int limits_check_floating(struct planner *planner, const struct need *need, uint32_t nodes);
+/* The most pieces of a floating need that the limits allow on one node; UINT32_MAX for any number.
+ * Unless it is that, *name is the limit, or NULL if memory ran out. */
+uint32_t limits_pieces_on_node(const struct planner *planner, const struct need *need,
+                               const char **name);
 /* Fails, with a message that lacks its fix, if the groups could never start as components. */
 int limits_check_components(struct planner *planner);
 int limits_too_few_nodes(const struct planner *planner, uint32_t nodes);

@@ -13,8 +13,9 @@ setup_file() {
     root sacctmgr -iQ add qos single MaxJobsPerUser=1
     root sacctmgr -iQ add qos counted MaxTRESPerUser=license/job=1
     root sacctmgr -iQ add qos narrow MaxTRESPerUser=cpu=4
+    root sacctmgr -iQ add qos thin MaxTRESPerNode=cpu=2
     root sacctmgr -iQ add qos long Flags=PartitionTimeLimit
-    root sacctmgr -iQ modify user alice set qos+=single,counted,narrow,long DefaultQOS=normal
+    root sacctmgr -iQ modify user alice set qos+=single,counted,narrow,thin,long DefaultQOS=normal
     root sacctmgr -iQ add account dept GrpJobs=1
     root sacctmgr -iQ add account team Parent=dept
     root sacctmgr -iQ add user bob account=team
@@ -55,6 +56,16 @@ reserve() {
     assert_exits 190 'GrpJobs=1 of account dept' bob qsub -o /dev/null -j oe -l "$unlike" job.sh
     assert_exits 190 '5 CPUs.*MaxTRESPerUser=cpu=4 of QOS narrow' alice qsub -l "qos=narrow,$unlike" job.sh
     grep -E 'refused a job: user=bob uid=[0-9]+ queue=batch: .*GrpJobs=1' "$SANDBOX/log/slurmctld.log"
+}
+
+@test "under a limit for each node, procs= is spread so that it starts" {
+    job_script <<< 'slots'
+    run_job alice qsub -l qos=thin,procs=8 job.sh
+    assert_match "$(xargs <<< "$output")" '^(..:2 ){3}..:2$'
+    run_job alice qsub -l qos=thin,procs=11 job.sh
+    assert_match "$(xargs <<< "$output")" '^(..:2 ){5}..:1$'
+    assert_exits 190 'room for 14 under the limit MaxTRESPerNode=cpu=2 of QOS thin' \
+        alice qsub -l qos=thin,procs=15 job.sh
 }
 
 @test "a limit on the licence job counts a job once, and native jobs if the policy says so" {
