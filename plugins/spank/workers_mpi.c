@@ -54,10 +54,12 @@ static const struct setting launch_settings[] = {
 };
 
 /* Daemons that start further daemons would each need a step of their own. Those that mpirun starts
- * itself share a few. */
+ * itself share a few. Open MPI 5 keeps each agent until the end, and by default runs only 128 at
+ * once, so it would wait for ever to start the next. */
 static const struct setting large_job_settings[] = {
     {"OMPI_MCA_plm_rsh_no_tree_spawn", "1", {"PRTE_MCA_plm_ssh_no_tree_spawn"}},
     {"PRTE_MCA_plm_ssh_no_tree_spawn", "1", {"OMPI_MCA_plm_rsh_no_tree_spawn"}},
+    {"PRTE_MCA_plm_ssh_num_concurrent", "65536", {"OMPI_MCA_plm_rsh_num_concurrent"}},
 };
 
 /* By default Open MPI 5 binds each rank to a core: it refuses more ranks than cores, and gives a

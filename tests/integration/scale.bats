@@ -12,3 +12,9 @@ setup_file() {
     PATIENCE=300 run_job alice qsub < job.sh
     assert_equal "$(xargs <<< "$output")" 'm1 129 258'
 }
+
+@test "Open MPI 5 may run an agent for each node of a large job at once" {
+    job_script <<< 'echo $PRTE_MCA_plm_ssh_no_tree_spawn $((PRTE_MCA_plm_ssh_num_concurrent > PBS_NUM_NODES))'
+    PATIENCE=300 run_job alice qsub < job.sh
+    assert_equal "$output" '1 1'
+}
