@@ -25,8 +25,10 @@ our_leaks() {
     write_policy <<< 'on_submit(function(job) job.resources.pmem = "10mb" end)'
     job_script '#PBS -l nodes=1:master+1:compute' <<< 'slots; srun -N1 -n1 true'
     assert_refused compete alice qsub -l nodes=1:master+1:big_io job.sh
-    PATIENCE=200 run_job alice qsub -l nodes=1:master+1:gpus=1:ppn=2,workers=octave job.sh
-    assert_equal "$output" 'm1:1 f1:2'
+    submit alice qsub -l nodes=1:master+1:gpus=1:ppn=2,workers=octave job.sh
+    # Slurm can forget the job as soon as it has ended, and await_job fails on an unknown id.
+    PATIENCE=200 eventually prints '' all_job_ids
+    assert_equal "$(< job.out)" 'm1:1 f1:2'
     # Slurm copies a job for each element of an array, and frees every copy.
     submit alice qsub -h -t 1-3 job.sh
     alice scancel "${job_number}_1" "${job_number}_2"
