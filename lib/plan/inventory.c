@@ -303,6 +303,11 @@ const struct partition *inventory_reservation(const struct inventory *inventory,
     return NULL;
 }
 
+bool reservation_confines(const struct partition *reservation)
+{
+    return reservation && !reservation->terms.any_nodes;
+}
+
 const struct node *inventory_node(const struct inventory *inventory, const char *name)
 {
     const struct node *key = &(struct node){.name = name};

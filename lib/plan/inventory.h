@@ -114,6 +114,9 @@ const struct node *inventory_node(const struct inventory *inventory, const char 
 const struct node *inventory_host(const struct inventory *inventory, const char *name);
 int inventory_feature(const struct inventory *inventory, const char *name);
 
+/* Whether a job in the reservation, which may be NULL, must stay on its nodes. */
+bool reservation_confines(const struct partition *reservation);
+
 /* Whether the nodes of a class are in a partition or reservation of the inventory. */
 bool class_is_in(const struct inventory *inventory, const struct node_class *class,
                  const struct partition *partition);

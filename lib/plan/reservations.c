@@ -58,7 +58,7 @@ int reservations_enter(struct planner *planner, const struct partition *reservat
 {
     planner->reservation = reservation;
     planner->place = planner->partition->name;
-    if (reservation && !reservation->terms.any_nodes)
+    if (reservation_confines(reservation))
         planner->place = pool_printf(planner->pool, "%s and reservation %s",
                                      planner->partition->name, reservation->name);
     if (!planner->place)
@@ -76,7 +76,7 @@ bool reservations_allow(const struct planner *planner, const struct node_class *
 
     if (own && class_is_in(planner->inventory, class, own))
         return true;
-    if (own && !own->terms.any_nodes)
+    if (reservation_confines(own))
         return false;
     return !planner->closed || !planner->closed[class - planner->inventory->classes];
 }

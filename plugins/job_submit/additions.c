@@ -145,7 +145,7 @@ static bool begin_trial(struct trial *trial, const char *partition, const job_de
         return false;
     trial->job.claim.whole_nodes =
         trial->job.partition->exclusive || job->shared == JOB_SHARED_NONE;
-    if (reservation && !reservation->terms.any_nodes)
+    if (reservation_confines(reservation))
         trial->job.reservation = reservation;
     return true;
 }
@@ -156,8 +156,10 @@ static int judge(const struct trial *trial, struct component *component,
     const struct plan *plan = trial->plan;
     /* A job of one component is exact only by the planner's exclusions. */
     bool may_drop = plan->count > 1 && component->excluded;
+    /* Without additions of its own, the planner has shown that it fits. */
+    bool is_in_doubt = adds_any(&additions[index], component, 1);
 
-    if (may_drop && !fits_with_planned_exclusions(trial, index, additions[index]))
+    if (may_drop && is_in_doubt && !fits_with_planned_exclusions(trial, index, additions[index]))
         component->excluded = NULL;
     if (index + 1 == plan->count && leave_too_few_nodes(trial, additions))
         return refuse(trial->pool, plan, additions, err);

@@ -72,7 +72,7 @@ static bool could_start_now(struct mover *mover, const struct tend_view *view,
     if (!magnet && job.claim.reservation)
         job.claim.rank = mover->waiting_count - 1;
     job.claim.reservation = magnet ? magnet->name : NULL;
-    job.reservation = magnet && !magnet->terms.any_nodes ? magnet : NULL;
+    job.reservation = reservation_confines(magnet) ? magnet : NULL;
     job.not_before = 0;
     return placement_find(&search) == PLACEMENT_FOUND && search.start <= mover->round->now;
 }

@@ -67,7 +67,7 @@ static void read_claim(struct tend_view *view, const struct inventory *inventory
         .reservation = first->resv_name,
         .may_preempt = preemption_victims(view->pool, inventory, partition, first->qos),
     };
-    if (reservation && !reservation->terms.any_nodes) {
+    if (reservation_confines(reservation)) {
         job->reservation = reservation;
         job->not_before = reservation->terms.start;
     }
