@@ -219,9 +219,16 @@ int past_steps(const struct past_job *job, struct pool *pool, struct steps *step
     return 0;
 }
 
+/* A requeued job gets its next row once its nodes have stopped it. If it is deleted before that,
+ * Slurm tells the database nothing more. */
+static uint32_t final_state(const struct database_row *last_run)
+{
+    return last_run->state & JOB_REQUEUE ? JOB_CANCELLED : last_run->state;
+}
+
 static char state_of(const struct database_row *row)
 {
-    if (row->ended_at && !(row->state & (JOB_REQUEUE | JOB_RESIZING)))
+    if (row->ended_at && !(row->state & JOB_RESIZING))
         return 'C';
     return row->started_at && !row->ended_at ? 'R' : 'Q';
 }
@@ -230,7 +237,7 @@ static char state_of(const struct database_row *row)
 static void fill_state(struct job *job, const struct past_job *source,
                        const struct database_row *leader)
 {
-    enum outcome outcome = job_outcome_of(leader->state, leader->wait_status);
+    enum outcome outcome = job_outcome_of(final_state(leader), leader->wait_status);
 
     job->state = state_of(leader);
     for (size_t i = 0; i < source->count; i++) {

@@ -40,7 +40,8 @@ const char *past_cause_of_rerun(const struct database_row *run);
 int past_steps(const struct past_job *job, struct pool *pool, struct steps *steps,
                struct errmsg *err);
 
-/* slurmdbd keeps no holds, paths of output or mail, and so job->from_database is set. */
+/* slurmdbd keeps no holds, paths of output or mail, and so job->from_database is set. A job that is
+ * being requeued looks deleted here, so ask the controller first. */
 int job_from_database(struct job_reader *reader, const struct past_job *source, struct pool *pool,
                       struct job *job, struct errmsg *err);
 

@@ -20,7 +20,12 @@ setup_file() {
     array=$(alice qsub -t 1-2 <<< 'exit $((PBS_ARRAYID - 1))')
     deleted=$(alice qsub -h -t 1-9 <<< :)
     alice qdel "$deleted"
-    export good bad array deleted
+    cut_short=$(alice qsub <<< "trap '' TERM; touch began; until [ -e end ]; do sleep 0.1; done")
+    eventually test -e began
+    root qrerun "$cut_short"
+    root qdel "$cut_short"
+    touch end
+    export good bad array deleted cut_short
 }
 
 setup() {
@@ -33,7 +38,7 @@ is_unknown() { [[ $(alice qstat "$1" 2>&1) == *'Unknown Job Id'* ]]; }
 # The controller looks for old jobs once a minute.
 await_forgetting() {
     local id
-    for id in "$good" "$bad" "$array" "$deleted"; do PATIENCE=150 eventually is_unknown "$id"; done
+    for id in "$good" "$bad" "$array" "$deleted" "$cut_short"; do PATIENCE=150 eventually is_unknown "$id"; done
 }
 
 used_at_least() { # CPU-SECONDS KILOBYTES
@@ -99,7 +104,8 @@ resources_used.mem=[0-9]+kb"
     alice qrls "$job"
     await_letter R
     root qrerun "$job"
-    await_letter Q
+    # qstat shows Q already while the node stops the first run.
+    await_state PENDING
     root qdel "$job"
     story() { alice tracejob -a "$job" | cut -c 27-36 | xargs; }
     eventually prints 'Job Queued Job Run on Job Rerun: Job delete' story
@@ -118,6 +124,15 @@ resources_used.mem=[0-9]+kb"
     assert_exits 153 'Unknown Job Id' bob tracejob "$bad"
     assert_exits 153 'Unknown Job Id' alice tracejob "${deleted/[]/[10]}"
     assert_exits 153 'Unknown Job Id' alice tracejob "$((${bad%.*} + 1))"
+}
+
+@test "a job that was deleted while its rerun stopped it has an end" {
+    await_forgetting
+    assert_match "$(alice tracejob -a "$cut_short")" 'Job Run on .*deleted.*Exit_status=271'
+    assert_equal "$(alice qstat -f -F json -x "$cut_short" | jq -r '.Jobs[].job_state')" F
+    assert_exits 208 'has failed' alice qsub -W "depend=afterok:$cut_short" <<< :
+    submit alice qsub -W "depend=afterany:$cut_short" <<< :
+    await_job
 }
 
 @test "PBS Pro's history has forgotten jobs, for their owner alone" {

@@ -76,6 +76,7 @@ static struct database_row rows[] = {
     {{.number = 11}, RAN(60), ON("c1"), .state = JOB_FAILED, .wait_status = SIGXCPU},
     {{.number = 12}, RAN(70), ON("m1"), .state = JOB_CANCELLED},
     {{.number = 12}, RAN(70), ON("c1"), .component = 1, .state = JOB_NODE_FAIL},
+    {{.number = 14}, RAN(80), ON("m1"), .state = JOB_REQUEUE},
 };
 
 static bool find(const char *id_text, struct past_job *past)
@@ -112,6 +113,8 @@ static const struct {
     {"11", &dialect_torque, "exit_status", "-12"},
     {"11", &dialect_torque, "comment", "Job exceeded its CPU time limit"},
     {"12", &dialect_torque, "exit_status", "-4"},
+    {"14", &dialect_torque, "job_state", "C"},
+    {"14", &dialect_torque, "exit_status", "271"},
 };
 
 START_TEST(rows_give_a_job)
