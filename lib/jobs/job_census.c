@@ -51,16 +51,18 @@ static void count_node(const struct survey *survey, const struct node *known,
 {
     const struct node_class *class = &survey->inventory->classes[known->class_index];
     const node_info_t *node = node_find(survey->nodes, known->name);
+    bool in_own_reservation =
+        survey->reservation && class_is_in(survey->inventory, class, survey->reservation);
 
     if (!node || (survey->excluded && survey->excluded[known - survey->inventory->nodes]))
         return;
     if (!choice_suits_class(survey->inventory, class, survey->choice))
         return;
-    if (survey->reservation && !class_is_in(survey->inventory, class, survey->reservation))
+    if (reservation_confines(survey->reservation) && !in_own_reservation)
         return;
     if (class->facts.down)
         census->down++;
-    else if (class->facts.reserved && !survey->reservation)
+    else if (class->facts.reserved && !in_own_reservation)
         census->reserved++;
     else if (has_room(survey, class, node, &census->part))
         census->free++;

@@ -52,6 +52,22 @@ section() { sed -n "/^$1 JOBS/,/Job/p" <<< "$output" | awk 'NF == 9 && /^[0-9]/ 
     eventually prints '' root sinfo --noheader --dead --format %N
 }
 
+@test "checkjob counts the nodes outside a reservation only if its jobs may use them" {
+    local now=(StartTime=now Duration=600 Flags=IGNORE_JOBS) strict flexible
+    root scontrol create reservation ReservationName=strict Nodes=c1 Users=alice "${now[@]}"
+    root scontrol create reservation ReservationName=flexible Nodes=c2 Users=alice "${now[@]}",FLEX
+    eventually alice qsub -h -l nodes=1:compute,advres=strict -- true > strict
+    eventually alice qsub -h -l nodes=1:compute,advres=flexible -- true > flexible
+    # Slurm marks the nodes of a new reservation within seconds.
+    eventually prints 'c[1-2]' root sinfo --noheader --states resv --format %N
+    strict=$(alice checkjob "$(< strict)") flexible=$(alice checkjob "$(< flexible)")
+    eventually cancel_jobs
+    root scontrol delete ReservationName=strict
+    root scontrol delete ReservationName=flexible
+    assert_match "$strict" 'Matching nodes: 1 \(1 free, 0 busy, 0 down, 0 reserved\)'
+    assert_match "$flexible" 'Matching nodes: 4 \(3 free, 0 busy, 0 down, 1 reserved\)'
+}
+
 @test "msub reads both kinds of directive, and canceljob deletes" {
     job_script '#MSUB -l nodes=2' '#PBS -N both' <<< :
     submit alice msub -h job.sh
