@@ -22,8 +22,7 @@ setup_file() {
     root sacctmgr -iQ modify user bob set DefaultAccount=team
     # The controller has all of these by the time that it has the last.
     eventually explains bob 'GrpJobs=1' -l "$unlike"
-    # The plugin reads them within seconds, and at once after a reconfigure.
-    root scontrol reconfigure
+    tell_plugin
 }
 
 setup() {
@@ -33,7 +32,9 @@ setup() {
 
 teardown() {
     reset_cluster
-    [[ -z ${SANDBOX:-} ]] || root scontrol delete ReservationName=lab 2> /dev/null || true
+    if [[ ${SANDBOX:-} ]] && root scontrol delete ReservationName=lab 2> /dev/null; then
+        tell_plugin
+    fi
 }
 
 unlike=nodes=1:master+2:compute:ppn=2
@@ -43,9 +44,16 @@ explains() { # USER REGEX OPTION...
     [[ $("$1" nodespec explain "${@:3}" 2>&1 < /dev/null) =~ $2 ]]
 }
 
+# The plugin learns of a change within seconds, and at once after a reconfigure. Slurm dates those
+# to the second, so two in one second look like one.
+tell_plugin() {
+    sleep 1
+    root scontrol reconfigure
+}
+
 reserve() {
     root scontrol create reservation ReservationName=lab StartTime=now "$@"
-    root scontrol reconfigure
+    tell_plugin
 }
 
 @test "under a limit of one job, parts with one ppn are one Slurm job and others are refused" {

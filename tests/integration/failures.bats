@@ -51,7 +51,7 @@ runs_again_whole() { # NODE
     files() { root find /run/nodespec /run/slurm -name "$1.*" -printf '%p\n'; }
     write_policy <<< 'server { output = "at_end" }'
     other=$(alice qsub -l nodes=m1+c3 <<< "pbsdsh true; touch $PWD/other; sleep 600")
-    submit alice qsub -r n -j oe -o log -l nodes=c1+c2 <<< "echo so far; touch $PWD/began; sleep 600"
+    submit alice qsub -r n -j oe -o log -l nodes=c1+c2 <<< "echo so far; touch $PWD/began; exec sleep 600"
     eventually test -e began -a -e other
     sandbox crash c1
     sandbox crash c2

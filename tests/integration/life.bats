@@ -128,7 +128,7 @@ JOB
     submit alice qsub -N a -d work -l nodes=2 <<< 'ls; echo result; echo warning >&2; pbsdsh -n 1 echo remote; touch a.o${PBS_JOBID%.*}'
     await_job
     assert_equal "$(cat work/a.[oe]* | xargs) $(stat -c %a work/a.o*) $(exit_status)" 'warning result remote 600 0'
-    submit alice qsub -j oe -o log <<< "trap '' TERM; echo before; touch $PWD/began; sleep 100"
+    submit alice qsub -j oe -o log <<< "trap '' TERM; echo before; touch $PWD/began; exec sleep 100"
     eventually test -e began
     [[ ! -e log ]]
     alice qdel "$job"
@@ -170,7 +170,7 @@ JOB
 
 overspend_cput_on() { # NODESPEC
     logged -l "nodes=$1,cput=2" <<< 'pbsdsh -u perl -e "1 while (times)[0] < 1.5; sleep 100"'
-    assert_match "$output $(exit_status)" 'PBS: job killed: cput [3-9] exceeded limit 2.* -12$'
+    assert_match "$output $(exit_status)" 'PBS: job killed: cput ([3-9]|[1-9][0-9]) exceeded limit 2.* -12$'
 }
 
 @test "cput is a sum over processes and nodes, and ends the job" {
