@@ -172,11 +172,13 @@ teardown() {
     local record
     occupy 'c[3-4]' --exclusive
     waiting -h -l nodes=1:ppn=4+2:compute:ppn=2
-    # That release wrote none of these keys, and fixed the exclusions at submission.
-    record=$(root scontrol show job "$job_number+0" | sed -n 's/^ *AdminComment=nodespec=//p')
-    record=$(jq -c 'del(.owns_queue, .divides_exclusions, .gate)' <<< "$record")
-    root scontrol update JobId="$job_number+0" AdminComment="nodespec=$record"
-    root scontrol update JobId="$job_number+0" ExcNodeList='f[1-2]'
+    stored() { root scontrol show job "$job_number+0" | sed -n 's/^ *AdminComment=nodespec=//p'; }
+    is_seen_by_pass() { [[ $(stored) == *divides_exclusions* ]]; }
+    eventually is_seen_by_pass
+    # That release wrote none of these keys, and fixed the exclusions at submission. Both change in
+    # one update, or the pass could come between them and take the list for the owner's.
+    record=$(stored | jq -c 'del(.owns_queue, .divides_exclusions, .gate)')
+    root scontrol update JobId="$job_number+0" AdminComment="nodespec=$record" ExcNodeList='f[1-2]'
     alice qrls "$job"
     ran_on 'f[12]:4 c1:2 c2:2'
 }
