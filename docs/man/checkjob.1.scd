@@ -23,8 +23,9 @@ that holds it, when it should start, and for each part the nodes that match:
 |  *reserved*
 :  is in a reservation that the job does not name
 
-A node that matches two parts is counted for both. A free node may be promised to
-a job of higher priority. *-v* is accepted, and adds nothing.
+A node that matches two parts is counted for both, and one that all parts exclude
+for none. A free node may be promised to a job of higher priority. *-v* is
+accepted, and adds nothing.
 
 # EXIT STATUS
 

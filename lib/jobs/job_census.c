@@ -1,7 +1,6 @@
 #include "lib/jobs/job_census.h"
 
 #include "lib/jobs/job_controller.h"
-#include "lib/jobs/job_exclusions.h"
 #include "lib/jobs/job_needs.h"
 #include "lib/jobs/job_offline.h"
 #include "lib/request/units.h"
@@ -89,27 +88,6 @@ static void count_part(const struct survey *survey, struct part_census *census)
     }
 }
 
-/* NULL if memory runs out. */
-static const char *excluded_by_owner(const struct job *job)
-{
-    const struct record *record = job_record(job);
-    /* Nothing of ours is in a native job's list. */
-    const struct tending native = {.divides_exclusions = true};
-    struct exclusions lists = job_exclusions(job->pool, record ? &record->tending : &native,
-                                             job->source->records, job->component_count, 0);
-
-    return lists.owners;
-}
-
-static int mark_excluded(const struct job *job, struct survey *survey, struct errmsg *err)
-{
-    const char *list = excluded_by_owner(job);
-
-    if (!list)
-        return errmsg_nomem(err);
-    return cluster_flag_hosts(job->pool, survey->inventory, list, &survey->excluded, err);
-}
-
 static int read_shape(const struct job *job, const char *properties, struct shape *shape,
                       struct words *choice, struct errmsg *err)
 {
@@ -147,7 +125,7 @@ int job_census(const struct job *job, const struct inventory *inventory, const c
                           "it is in no single partition that you can see");
     if (read_shape(job, properties, &shape, &census->choice, err) < 0)
         return -1;
-    if (mark_excluded(job, &survey, err) < 0)
+    if (job_excluded_nodes(job, inventory, &survey.excluded, err) < 0)
         return -1;
     census->count = shape.count;
     census->parts = pool_array(job->pool, shape.count, sizeof *census->parts);

@@ -1,7 +1,10 @@
 #include "lib/jobs/job_offline.h"
 
+#include "lib/jobs/job_controller.h"
+#include "lib/jobs/job_exclusions.h"
 #include "lib/request/list.h"
 #include "lib/request/shape.h"
+#include "lib/slurm/cluster.h"
 
 #include <sys/param.h>
 
@@ -16,8 +19,48 @@ struct search {
     bool may_share;        /* several of a part's count may sit on one node */
     bool *suits;           /* for each part, and in that for each class */
     bool *useful, *needed; /* for each class; only those that are down are marked */
+    const bool *excluded;  /* for each node; or NULL */
+    uint32_t *open_nodes;  /* for each class: how many of its nodes are not excluded */
     struct builder needed_hosts;
 };
+
+static int flag_owners_exclusions(const struct job *job, const struct inventory *inventory,
+                                  size_t component, const bool **flags, struct errmsg *err)
+{
+    const struct record *record = job_record(job);
+    /* Nothing of ours is in a native job's list. */
+    const struct tending native = {.divides_exclusions = true};
+    struct exclusions lists = job_exclusions(job->pool, record ? &record->tending : &native,
+                                             job->source->records, job->component_count, component);
+
+    if (!lists.owners)
+        return errmsg_nomem(err);
+    return cluster_flag_hosts(job->pool, inventory, lists.owners, flags, err);
+}
+
+int job_excluded_nodes(const struct job *job, const struct inventory *inventory, const bool **flags,
+                       struct errmsg *err)
+{
+    bool *by_all = NULL;
+
+    *flags = NULL;
+    for (size_t i = 0; i < job->component_count; i++) {
+        const bool *by_this;
+
+        if (flag_owners_exclusions(job, inventory, i, &by_this, err) < 0)
+            return -1;
+        if (!by_this)
+            return 0;
+        if (!by_all)
+            by_all = pool_array(job->pool, inventory->node_count, sizeof *by_all);
+        if (!by_all)
+            return errmsg_nomem(err);
+        for (size_t node = 0; node < inventory->node_count; node++)
+            by_all[node] = by_this[node] && (i == 0 || by_all[node]);
+    }
+    *flags = by_all;
+    return 0;
+}
 
 const struct node *part_named_host(const struct inventory *inventory, const struct part *part)
 {
@@ -106,7 +149,7 @@ static bool falls_short(const struct search *search, const bool *classes)
         const struct node_class *class = &search->inventory->classes[i];
 
         if (classes[i] && !class->facts.down)
-            usable += (uint64_t) class->size * (search->may_share ? class->facts.cpus : 1);
+            usable += (uint64_t)search->open_nodes[i] * (search->may_share ? class->facts.cpus : 1);
     }
     return usable < wanted;
 }
@@ -140,13 +183,44 @@ static void look_at_parts(struct search *search)
     }
 }
 
-static void list_down(const struct inventory *inventory, const bool *classes, struct builder *hosts)
+static bool is_excluded(const struct search *search, const struct node_class *class,
+                        uint32_t member)
 {
-    for (size_t i = 0; i < inventory->class_count; i++) {
-        const struct node_class *class = &inventory->classes[i];
+    return search->excluded && search->excluded[class->members[member]];
+}
+
+static void count_open_nodes(struct search *search)
+{
+    for (size_t i = 0; i < search->inventory->class_count; i++) {
+        const struct node_class *class = &search->inventory->classes[i];
+
+        search->open_nodes[i] = class->size;
+        for (uint32_t member = 0; search->excluded && member < class->size; member++)
+            search->open_nodes[i] -= is_excluded(search, class, member);
+    }
+}
+
+/* Lists each stretch of members between those that are excluded. */
+static void list_open_members(const struct search *search, const struct node_class *class,
+                              struct builder *hosts)
+{
+    uint32_t first = 0;
+
+    for (uint32_t end = 0; end <= class->size; end++) {
+        if (end < class->size && !is_excluded(search, class, end))
+            continue;
+        class_list_members(search->inventory, class, first, end - first, hosts);
+        first = end + 1;
+    }
+}
+
+static void list_down(const struct search *search, const bool *classes, struct builder *hosts)
+{
+    for (size_t i = 0; i < search->inventory->class_count; i++) {
+        const struct node_class *class = &search->inventory->classes[i];
 
         if (classes[i] && class->facts.down)
-            class_list_members(inventory, class, 0, class->size, hosts);
+            list_open_members(search, class, hosts);
     }
 }
 
@@ -182,17 +256,21 @@ static bool begin_search(const struct job *job, const struct inventory *inventor
 
     *search = (struct search){.inventory = inventory,
                               .partition = inventory_partition(inventory, job->partition)};
-    if (!record || !search->partition)
+    /* The database keeps no exclusions. */
+    if (!record || !search->partition || job->from_database)
         return false;
     if (shape_from_resources(job->pool, &record->resources, &search->shape, &ignored) < 0)
         return false;
     if (feature_choice(job->pool, &record->resources, &search->choice, &ignored) < 0)
         return false;
+    if (job_excluded_nodes(job, inventory, &search->excluded, &ignored) < 0)
+        return false;
     search->may_share = may_share(record, &search->shape);
     search->suits = pool_array(job->pool, search->shape.count, inventory->class_count);
     search->useful = pool_array(job->pool, 1, inventory->class_count);
     search->needed = pool_array(job->pool, 1, inventory->class_count);
-    return search->suits && search->useful && search->needed;
+    search->open_nodes = pool_array(job->pool, inventory->class_count, sizeof *search->open_nodes);
+    return search->suits && search->useful && search->needed && search->open_nodes;
 }
 
 struct offline_nodes job_offline_nodes(const struct job *job, const struct inventory *inventory)
@@ -203,13 +281,14 @@ struct offline_nodes job_offline_nodes(const struct job *job, const struct inven
 
     if (!begin_search(job, inventory, &search))
         return (struct offline_nodes){0};
+    count_open_nodes(&search);
     look_at_parts(&search);
     hosts = &search.needed_hosts;
-    list_down(inventory, search.needed, hosts);
+    list_down(&search, search.needed, hosts);
     /* No part is short by itself, but all of them together may be. */
     if (!hosts->length) {
         found.needed = falls_short(&search, search.useful);
-        list_down(inventory, search.useful, hosts);
+        list_down(&search, search.useful, hosts);
     }
     found.hosts = builder_finish(hosts, job->pool);
     return found.hosts && *found.hosts ? found : (struct offline_nodes){0};

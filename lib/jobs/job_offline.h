@@ -12,6 +12,11 @@ struct offline_nodes {
 /* The result lasts as long as the job. */
 struct offline_nodes job_offline_nodes(const struct job *job, const struct inventory *inventory);
 
+/* A flag for each of the inventory's nodes: whether the owner has excluded it from every component.
+ * *flags may be NULL if there is no such node. Only for a job from the controller. */
+int job_excluded_nodes(const struct job *job, const struct inventory *inventory, const bool **flags,
+                       struct errmsg *err);
+
 /* The host that a part names, or NULL. */
 const struct node *part_named_host(const struct inventory *inventory, const struct part *part);
 /* Whether an idle node of the class could hold one piece of a part that names no host. */

@@ -53,9 +53,9 @@ section() { sed -n "/^$1 JOBS/,/Job/p" <<< "$output" | awk 'NF == 9 && /^[0-9]/ 
 }
 
 @test "checkjob counts the nodes outside a reservation only if its jobs may use them" {
-    local now=(StartTime=now Duration=600 Flags=IGNORE_JOBS) strict flexible
-    root scontrol create reservation ReservationName=strict Nodes=c1 Users=alice "${now[@]}"
-    root scontrol create reservation ReservationName=flexible Nodes=c2 Users=alice "${now[@]}",FLEX
+    local terms=(Users=alice StartTime=now Duration=600) strict flexible
+    root scontrol create reservation ReservationName=strict Nodes=c1 "${terms[@]}"
+    root scontrol create reservation ReservationName=flexible Nodes=c2 "${terms[@]}" Flags=FLEX
     eventually alice qsub -h -l nodes=1:compute,advres=strict -- true > strict
     eventually alice qsub -h -l nodes=1:compute,advres=flexible -- true > flexible
     # Slurm marks the nodes of a new reservation within seconds.

@@ -84,6 +84,17 @@ $(printf %-23s "$job") alice       batch    a_queued_job_wit    --      3      7
     assert_equal "$output" 'Not Running: Nodes that it needs are offline or down: m1'
 }
 
+@test "that comment goes by the nodes that the job has not excluded" {
+    # A node that is back counts once it has answered.
+    eventually prints '' root sinfo --noheader --dead --format %N
+    sleeper -h -l nodes=1:master+2:compute:ppn=2,excludenodes=c1:c2
+    root pbsnodes -o c1 c3
+    alice qrls "$job"
+    run field comment
+    root pbsnodes -c c1 c3
+    assert_equal "$output" 'Not Running: Nodes that it needs are offline or down: c3'
+}
+
 @test "only its owner sees a job's submit arguments" {
     sleeper -h -v 'TOKEN=a b' -t 1-2
     assert_field submit_args '-h -v TOKEN=a b -t 1-2'
