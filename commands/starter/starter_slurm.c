@@ -8,6 +8,7 @@
 #include "lib/util/text.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -210,6 +211,10 @@ int main(int argc, char **argv)
     for (size_t i = 0; argc >= 3 && i < ARRAY_SIZE(verbs); i++) {
         if (strcmp(argv[2], verbs[i].name) != 0)
             continue;
+        /* Slurm signals the whole job when it ends or is requeued, as we may be asking just then.
+         * The answer must not die of that. The steps of a join must. */
+        if (strcmp(argv[2], VERB_JOIN) != 0)
+            signal(SIGTERM, SIG_IGN);
         cluster_connect();
         return verbs[i].run((uint32_t)text_number_or_zero(argv[1]), argv[3]) ? 0 : STATUS_FAILED;
     }

@@ -84,6 +84,15 @@ ROWS
     assert_equal "$(root sinfo -h -R)" ''
 }
 
+@test "a job that is sent back says so, however soon Slurm signals it" {
+    cc -shared -fPIC -D_GNU_SOURCE -o early-term.so "$BATS_TEST_DIRNAME/early-term.c" -ldl
+    site_script prologue.user <<< 'exit 3'
+    submit alice qsub -j oe -o log -v "LD_PRELOAD=$PWD/early-term.so" <<< 'echo ran'
+    eventually grep -qs 'the job ' log
+    assert_match "$(< log)" 'the job goes back to its queue'
+    await_state PENDING
+}
+
 @test "root runs no script that another could have written, and none for a native job" {
     note_all
     job_script <<< :
