@@ -155,8 +155,9 @@ write_policy() {
 # policy again, or for the two seconds within which a change must hold.
 change_policy() {
     local log=$SANDBOX/log/slurmctld.log size
-    size=$(stat -c %s "$log")
     "$@"
+    # What is logged up to now may be about an earlier change.
+    size=$(stat -c %s "$log")
     wait_until 2 logged_since "$size" 'nodespec: policy' || true
 }
 

@@ -92,6 +92,8 @@ time_is_past() { ((EPOCHSECONDS >= $1)); }
 
 @test "a full controller is refused at once" {
     job_script <<< :
+    # A job that Slurm forgot later would make room.
+    PATIENCE=150 eventually prints '' all_job_ids
     for _ in {1..20}; do
         alice qsub -h job.sh 2> /dev/null || break
     done
