@@ -28,8 +28,8 @@ jobs_on() { # NODE
     alice pbsnodes -x "$1" | xml_value //jobs
 }
 
-loads_of_all_jobs() {
-    root sdiag | awk '/REQUEST_JOB_INFO / { sub(/.*count:/, ""); print $1 }'
+loads_of_all_jobs() { # FILE, from sdiag
+    awk '/REQUEST_JOB_INFO / { sub(/.*count:/, ""); print $1 }' "$1"
 }
 
 @test "a few jobs are found by their steps, without loading all" {
@@ -40,13 +40,14 @@ loads_of_all_jobs() {
     sleeper -t 1-2 -l nodes=c1
     eventually prints '1:R 2:R' element_states
     are_found_cheaply() {
-        local before
-        before=$(loads_of_all_jobs)
-        [[ $(jobs_on c1) == "0-1/$unlike,2/${job_number}[1].head,3/${job_number}[2].head" ]] &&
-            [[ $(alice pbsnodes -x | xml_value '//Node[name="m1"]/jobs') == "0/$unlike" ]] &&
-            [[ $(loads_of_all_jobs) == "$before" ]]
+        # In one command, to fit between two of the background pass's own loads.
+        alice sh -c 'sdiag > before && pbsnodes -x c1 > one && pbsnodes -x > all && sdiag > after' &&
+            [[ $(xml_value //jobs < one) == "0-1/$unlike,2/${job_number}[1].head,3/${job_number}[2].head" ]] &&
+            [[ $(xml_value '//Node[name="m1"]/jobs' < all) == "0/$unlike" ]] &&
+            [[ $(loads_of_all_jobs after) == "$(loads_of_all_jobs before)" ]]
     }
     eventually are_found_cheaply
+    assert_match "$(loads_of_all_jobs after)" '^[1-9]'
 }
 
 @test "a job that has no step on a node is listed there" {
