@@ -184,7 +184,7 @@ teardown() {
 }
 
 @test "with no job to look after, the pass asks for none" {
-    loads() { root sdiag | awk '/REQUEST_JOB_INFO / { sub(/.*count:/, ""); print $1 }'; }
+    loads() { root sdiag | loads_of_all_jobs; }
     is_quiet() {
         local before
         before=$(loads)

@@ -143,6 +143,15 @@ all_job_ids() {
     [[ -z ${SANDBOX:-} ]] || root squeue --all --noheader --states all --format %A | sort
 }
 
+# A node that is back counts once it has answered.
+await_nodes() {
+    eventually prints '' root sinfo --noheader --dead --format %N
+}
+
+loads_of_all_jobs() { # < SDIAG-OUTPUT
+    awk '/REQUEST_JOB_INFO / { sub(/.*count:/, ""); print $1 }'
+}
+
 # The policy
 
 # write_policy [FILE] < TEXT: writes nodespec.lua, or another file beside it, and waits for it.

@@ -170,7 +170,7 @@ JOB
 
 overspend_cput_on() { # NODESPEC
     logged -l "nodes=$1,cput=2" <<< 'pbsdsh -u perl -e "1 while (times)[0] < 1.5; sleep 100"'
-    assert_match "$output $(exit_status)" 'PBS: job killed: cput ([3-9]|[1-9][0-9]) exceeded limit 2.* -12$'
+    assert_match "$output $(exit_status)" 'PBS: job killed: cput [3-9] exceeded limit 2.* -12$'
 }
 
 @test "cput is a sum over processes and nodes, and ends the job" {

@@ -26,8 +26,7 @@ section() { sed -n "/^$1 JOBS/,/Job/p" <<< "$output" | awk 'NF == 9 && /^[0-9]/ 
     assert_match "$output" 'Expected start: in (9:5|10:0)'
     assert_match "$(alice checkjob "$running")" 'State: Running.*\[f1:7\]'
     assert_match "$(alice showstart "$job")" "job $job_number requires 5 procs for 00:10:00.*start in +(9:5|10:0)"
-    # A node that is back counts once it has answered.
-    eventually prints '' root sinfo --noheader --nodes c1 --dead --format %N
+    await_nodes
     run alice showq
     assert_equal "$(section ACTIVE)" "$running alice Running 7"
     assert_equal "$(section IDLE)" "$job_number alice Idle 5"
@@ -49,7 +48,7 @@ section() { sed -n "/^$1 JOBS/,/Job/p" <<< "$output" | awk 'NF == 9 && /^[0-9]/ 
     root pbsnodes -c c1 f1 f2
     assert_match "$output" $'\\[bigmem\\|master\\]\n  Matching nodes: 3 \\(1 free, 0 busy, 2 down, '
     assert_equal "$(sed -n 's/^Reason: Not Running: //p' <<< "$output")" "$reason"
-    eventually prints '' root sinfo --noheader --dead --format %N
+    await_nodes
 }
 
 @test "checkjob counts the nodes outside a reservation only if its jobs may use them" {

@@ -28,10 +28,6 @@ jobs_on() { # NODE
     alice pbsnodes -x "$1" | xml_value //jobs
 }
 
-loads_of_all_jobs() { # FILE, from sdiag
-    awk '/REQUEST_JOB_INFO / { sub(/.*count:/, ""); print $1 }' "$1"
-}
-
 @test "a few jobs are found by their steps, without loading all" {
     local unlike
     submit alice qsub -l nodes=m1+c1:ppn=2 <<< 'pbsdsh -u sleep 600'
@@ -44,10 +40,10 @@ loads_of_all_jobs() { # FILE, from sdiag
         alice sh -c 'sdiag > before && pbsnodes -x c1 > one && pbsnodes -x > all && sdiag > after' &&
             [[ $(xml_value //jobs < one) == "0-1/$unlike,2/${job_number}[1].head,3/${job_number}[2].head" ]] &&
             [[ $(xml_value '//Node[name="m1"]/jobs' < all) == "0/$unlike" ]] &&
-            [[ $(loads_of_all_jobs after) == "$(loads_of_all_jobs before)" ]]
+            [[ $(loads_of_all_jobs < after) == "$(loads_of_all_jobs < before)" ]]
     }
     eventually are_found_cheaply
-    assert_match "$(loads_of_all_jobs after)" '^[1-9]'
+    assert_match "$(loads_of_all_jobs < after)" '^[1-9]'
 }
 
 @test "a job that has no step on a node is listed there" {

@@ -85,8 +85,7 @@ $(printf %-23s "$job") alice       batch    a_queued_job_wit    --      3      7
 }
 
 @test "that comment goes by the nodes that the job has not excluded" {
-    # A node that is back counts once it has answered.
-    eventually prints '' root sinfo --noheader --dead --format %N
+    await_nodes
     sleeper -h -l nodes=1:master+2:compute:ppn=2,excludenodes=c1:c2
     root pbsnodes -o c1 c3
     alice qrls "$job"
